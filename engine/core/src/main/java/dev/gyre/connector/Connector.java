@@ -1,0 +1,32 @@
+package dev.gyre.connector;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.StructType;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A format that queries can read or write, found by {@link java.util.ServiceLoader}. Loading one and asking for its
+ * name must be cheap; making a source or sink only checks the options, and touches nothing until it is opened.
+ */
+public interface Connector {
+    /** The name in {@code format(...)} and {@code USING}, in lower case. */
+    String format();
+
+    /** The schema to read with: the declared one if it suits, else a fixed or inferred one. */
+    default StructType schema(@Nullable StructType declared, ConnectorContext context) throws IOException {
+        if (declared == null) {
+            throw new GyreException(
+                    "UNABLE_TO_INFER_SCHEMA", "The format %s needs a schema. Declare its columns.".formatted(format()));
+        }
+        return declared;
+    }
+
+    default Source source(StructType schema, ConnectorContext context) {
+        throw new GyreException("UNSUPPORTED_DATA_SOURCE", "The format %s cannot be read.".formatted(format()));
+    }
+
+    default Sink sink(StructType schema, OutputMode mode, ConnectorContext context) {
+        throw new GyreException("UNSUPPORTED_DATA_SOURCE", "The format %s cannot be written.".formatted(format()));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.gyre.connector;
+
+import dev.gyre.storage.Storage;
+import java.time.ZoneId;
+
+/** What a connector is given to make a source or sink. */
+public interface ConnectorContext {
+    /** The user's options, less those of the query itself. */
+    Options options();
+
+    /** Whether this is for a streaming query or a batch. */
+    boolean streaming();
+
+    /** The zone of timestamps that do not name one. */
+    ZoneId zone();
+
+    /** The current value of a limit, such as {@code gyre.maxRowBytes}. */
+    long limit(String key);
+
+    /** The storage that holds a path or URI. */
+    Storage storage(String location);
+}

@@ -1,0 +1,58 @@
+package dev.gyre.engine.internal.dataflow;
+
+import dev.gyre.operators.internal.Operator;
+import java.util.List;
+
+/**
+ * A query's operators, wired from its streams to its outputs. It has no thread, clock or I/O, and keeps all that a
+ * restart needs in its state store: its output depends only on the calls made here and on its {@code RowContext}.
+ */
+public interface Dataflow extends AutoCloseable {
+    /** The watermark of a query that declares none. */
+    long NO_WATERMARK = Long.MIN_VALUE;
+
+    /** Where the rows of one of the plan's streams enter, whole. What a row produces at once comes out in the call. */
+    Operator input(int stream);
+
+    /** Under the continuous trigger, follows every row: moves the watermark, and emits what that releases. */
+    void endRow();
+
+    /** The context's clock has moved. Idle inputs and processing-time timers act on it. */
+    void onTick();
+
+    /** Whether ticks can change the output. If not, an idle query is sent none. */
+    boolean needsTicks();
+
+    /**
+     * Ends a micro-batch or, under the continuous trigger, an epoch. After it, and after {@link #flushState}, the store
+     * holds everything.
+     */
+    void endBatch();
+
+    /** Whether a micro-batch without data would emit or expire something, as after a move of the watermark. */
+    boolean needsAnotherBatch();
+
+    /** Writes to the state store whatever is cached outside it. Precedes every snapshot, and takes constant time. */
+    void flushState();
+
+    /** Puts a version of a static side in place, between two rows, and takes over the duty to close it. */
+    void swap(int staticSide, StaticTable table);
+
+    /** A bounded step of housekeeping that changes no answer. Returns how much it did. */
+    int doWork();
+
+    /** The query's watermark. Any thread may ask. */
+    long watermarkMicros();
+
+    /** The stream whose watermark is the lowest, or -1. Any thread may ask. */
+    int slowestStream();
+
+    /** The stateful operators' counters, in the order of the rows' way. Any thread may ask. */
+    List<OperatorProgress> progress();
+
+    @Override
+    void close();
+
+    /** One stateful operator's counters. */
+    record OperatorProgress(String name, long rows, long bytes, long lateRows, long droppedLateRows) {}
+}

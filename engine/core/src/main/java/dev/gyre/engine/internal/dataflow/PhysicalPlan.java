@@ -1,0 +1,56 @@
+package dev.gyre.engine.internal.dataflow;
+
+import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.RowContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A streaming query that has passed every check, ready to be made into a {@link Dataflow} any number of times. */
+public interface PhysicalPlan {
+    /** The streaming relations, each once however often it is read. {@link Dataflow#input} takes the same index. */
+    List<Relation> streams();
+
+    /** The static side of each join. {@link Dataflow#swap} takes the same index, and must be called before any row. */
+    List<StaticSide> staticSides();
+
+    /** Why the first output cannot answer a row of this stream at once, or null if it can. */
+    @Nullable
+    String whyNotCallable(int stream);
+
+    /** What the start should warn of, such as state that can only grow. */
+    List<String> warnings();
+
+    /** The operators, their state, and where and why the query falls back to whole batches, as lines of text. */
+    List<String> explain();
+
+    /** What the state holds, to be kept with each epoch and given to {@link #changeFrom} at the next start. */
+    byte[] describeState();
+
+    /** Compares with the query that wrote a checkpoint. Throws, naming the difference, if the state cannot follow. */
+    Change changeFrom(byte[] storedState);
+
+    /** Compiles the operators over a store that is empty or restored. There is a consumer for each output. */
+    Dataflow instantiate(StateStore state, RowContext context, List<Operator> outputs);
+
+    /**
+     * How a query differs from the one before it.
+     *
+     * @param changed whether any output may differ
+     * @param shiftsOutput whether the change lies before a time window, a join of streams or a deduplication, so that
+     *     an output may now have another cause and sinks can skip nothing
+     * @param notes what the start should say, such as which aggregate begins empty
+     */
+    record Change(boolean changed, boolean shiftsOutput, List<String> notes) {}
+
+    /** A batch query whose result a join looks rows up in. */
+    interface StaticSide {
+        /** The connector relations that it reads. */
+        List<ConnectorRelation> relations();
+
+        /** Runs it, on any thread. */
+        StaticTable load(RelationReader reader);
+    }
+}

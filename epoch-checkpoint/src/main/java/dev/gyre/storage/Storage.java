@@ -1,0 +1,52 @@
+package dev.gyre.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files by location, with only the operations that an object store can also offer. A location is a path or URI whose
+ * parts are separated by {@code /}. Folders come into being with their first file.
+ *
+ * <p>Implementations are safe for use by several threads.
+ */
+public interface Storage {
+
+    /** What a listing says of a file or folder. */
+    record Entry(String location, boolean folder, long sizeBytes, long modifiedMillis) {
+        /** The last part of the location. */
+        public String name() {
+            return location.substring(location.lastIndexOf('/') + 1);
+        }
+    }
+
+    /** A file that is being written. Closing it does not make it durable. */
+    abstract class Output extends OutputStream {
+        /** Makes the bytes so far, and the file's name, survive a power loss. Never retry after a failure. */
+        public abstract void sync() throws IOException;
+    }
+
+    /** Describes one file or folder, or gives null if there is none. */
+    @Nullable
+    Entry stat(String location) throws IOException;
+
+    /** The direct children of a folder, in name order; empty if there is no such folder. */
+    List<Entry> list(String folder) throws IOException;
+
+    /** Reads a file from its start. Throws {@link java.nio.file.NoSuchFileException} if it is missing. */
+    InputStream read(String location) throws IOException;
+
+    /** Starts a file, replacing any of that name. Readers may see it incomplete until it is closed. */
+    Output create(String location) throws IOException;
+
+    /** Durably writes a small file, replacing any of that name. Readers see the old content or the new, whole. */
+    void put(String location, byte[] content) throws IOException;
+
+    /** Durably gives a finished file another name. It appears there whole; the old name may outlive a crash. */
+    void move(String from, String to) throws IOException;
+
+    /** Removes a file, or a folder with all that it holds. Does nothing if there is none. */
+    void delete(String location) throws IOException;
+}
