@@ -166,7 +166,9 @@ public final class Values {
         if (type instanceof DayTimeIntervalType && value instanceof Duration duration) {
             return micros(duration.getSeconds(), duration.getNano());
         }
-        if (type instanceof YearMonthIntervalType && value instanceof Period period && period.getDays() == 0) {
+        if (type instanceof YearMonthIntervalType
+                && value instanceof Period period
+                && period.equals(period.withDays(0))) {
             return whole(period.toTotalMonths(), Integer.SIZE, type);
         }
         if (!(type instanceof AtomicType atomic)) {
