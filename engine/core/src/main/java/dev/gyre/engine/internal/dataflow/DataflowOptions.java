@@ -21,4 +21,9 @@ public record DataflowOptions(
 
     /** The value of a duration that is switched off. */
     public static final long OFF = Long.MAX_VALUE;
+
+    /** Micro-batches, with every option switched off. */
+    public static DataflowOptions microBatch(Settings settings) {
+        return new DataflowOptions(settings, false, false, OFF, OFF, stream -> OFF);
+    }
 }

@@ -1,0 +1,38 @@
+package dev.gyre.operators.internal.stateful;
+
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.TimedOperator;
+
+/**
+ * An operator that remembers something between rows. Whatever a restart needs lies in the state store once
+ * {@link #flushState} has returned. All methods run on the partition's thread.
+ *
+ * <p>{@link RowGuard} says what an operator owes to {@code onError}.
+ */
+public interface StatefulOperator extends Operator, TimedOperator, AutoCloseable {
+    /** The context's clock has moved. Only operators whose planning asked for ticks can rely on this. */
+    default void onTick() {}
+
+    /** Whether a micro-batch without data would do something although the watermark stands, as for a timer. */
+    default boolean needsAnotherBatch() {
+        return false;
+    }
+
+    /** Writes to the store whatever is cached outside it, in constant time. */
+    default void flushState() {}
+
+    /** A bounded step of housekeeping that changes no answer. Returns how much it did. */
+    default int doWork() {
+        return 0;
+    }
+
+    /** The number of groups, keys or rows held, for progress. Asked once a batch or epoch. */
+    long stateRows();
+
+    /** The bytes held, for progress. Asked once a batch or epoch. */
+    long stateBytes();
+
+    /** Frees what the operator holds outside the store. */
+    @Override
+    default void close() {}
+}

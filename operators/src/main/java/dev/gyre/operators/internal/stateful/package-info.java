@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.stateful;
+
+import org.jspecify.annotations.NullMarked;
