@@ -14,7 +14,6 @@ import dev.gyre.operators.internal.expression.Expression;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
  * window over it or that window's {@code window_time} is event time too. Any other expression is not.
  */
 final class EventTimes {
-    private final Map<Plan, List<EventTime>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, List<EventTime>> known = new IdentityHashMap<>();
 
     List<EventTime> of(Plan plan) {
         List<EventTime> times = known.get(plan);

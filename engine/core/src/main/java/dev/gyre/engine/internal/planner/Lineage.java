@@ -20,7 +20,6 @@ import dev.gyre.operators.internal.expression.Expression;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,7 +30,7 @@ final class Lineage {
     /** Longer texts end in a digest, or a chain of projections could double them at every step. */
     private static final int LONGEST_TEXT = 240;
 
-    private final Map<Plan, List<String>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, List<String>> known = new IdentityHashMap<>();
 
     String of(Plan input, Expression value) {
         return shorten(spelledOut(value, columns(input)).sql());
@@ -103,13 +102,11 @@ final class Lineage {
         if (plan instanceof Over over) {
             String partition = all(input, over.partitionBy()).collect(Collectors.joining(", "));
             return over.calls().stream()
-                    .map(call -> "%s OVER (PARTITION BY %s %s %d TO %d)"
+                    .map(call -> "%s OVER (PARTITION BY %s %s)"
                             .formatted(
                                     of(input, call.function()),
                                     partition,
-                                    call.frame().kind(),
-                                    call.frame().start(),
-                                    call.frame().end()));
+                                    call.frame().sql()));
         }
         int inherited = columns(input).size();
         if (plan instanceof Join join) {
