@@ -1,5 +1,8 @@
 package dev.gyre.api;
 
+import dev.gyre.operators.internal.Ddl;
+import dev.gyre.operators.internal.Settings;
+
 /** The type of a column or value. Types are values: compare them with {@code equals}. */
 public sealed interface DataType
         permits AtomicType, DecimalType, DayTimeIntervalType, YearMonthIntervalType, ArrayType, MapType, StructType {
@@ -18,6 +21,11 @@ public sealed interface DataType
     DataType DATE = AtomicType.DATE;
     DataType TIMESTAMP = AtomicType.TIMESTAMP;
     DataType TIMESTAMP_NTZ = AtomicType.TIMESTAMP_NTZ;
+
+    /** Reads a type such as {@code "ARRAY<INT>"} or, as a struct, columns such as {@code "a INT, b STRING"}. */
+    static DataType fromDDL(String text) {
+        return Ddl.typeOrSchema(text, Settings.DEFAULT);
+    }
 
     /** This type as SQL spells it, such as {@code ARRAY<DECIMAL(9,2)>}. */
     String sql();

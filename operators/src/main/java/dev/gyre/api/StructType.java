@@ -1,6 +1,8 @@
 package dev.gyre.api;
 
+import dev.gyre.operators.internal.Ddl;
 import dev.gyre.operators.internal.Names;
+import dev.gyre.operators.internal.Settings;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,6 +18,11 @@ public record StructType(List<StructField> fields) implements DataType {
 
     public StructType() {
         this(List.of());
+    }
+
+    /** Reads columns as {@code CREATE TABLE} spells them, such as {@code "id BIGINT, name STRING"}. */
+    public static StructType fromDDL(String columns) {
+        return Ddl.schema(columns, Settings.DEFAULT);
     }
 
     /** This schema with one more nullable field. */

@@ -1,0 +1,86 @@
+package dev.gyre;
+
+import dev.gyre.engine.internal.session.Catalog;
+import dev.gyre.engine.internal.session.Configuration;
+import dev.gyre.engine.internal.session.Session;
+import java.util.List;
+
+/** The way in: it holds the settings, tables, functions and running queries. Any thread may use it. */
+public final class Gyre implements AutoCloseable {
+    private final Session session;
+
+    private Gyre(Configuration configuration) {
+        session = new Session(configuration);
+    }
+
+    /** An instance with the default settings. */
+    public static Gyre create() {
+        return builder().create();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The table, view or input of this name. */
+    public DataFrame table(String name) {
+        Catalog.Entry entry = session.catalog().find(name);
+        if (entry == null) {
+            throw session.catalog().notFound(name, List.of());
+        }
+        return new DataFrame(session, entry.read(false));
+    }
+
+    Session session() {
+        return session;
+    }
+
+    /** Stops the running queries, and frees what this instance holds. */
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    /** Chooses the settings of a new instance. */
+    public static final class Builder {
+        private Configuration configuration = Configuration.DEFAULT;
+
+        private Builder() {}
+
+        /**
+         * Sets {@code gyre.warehouse}, {@code gyre.timeZone} or a limit such as {@code gyre.maxRowBytes}. Spark's tuning
+         * keys are accepted and ignored; any other key is refused.
+         */
+        public Builder config(String key, String value) {
+            configuration = configuration.with(key, value);
+            return this;
+        }
+
+        public Builder config(String key, long value) {
+            return config(key, Long.toString(value));
+        }
+
+        public Builder config(String key, boolean value) {
+            return config(key, Boolean.toString(value));
+        }
+
+        /** Accepted, as Spark's tuning keys are, and ignored. */
+        public Builder appName(String name) {
+            return config("spark.app.name", name);
+        }
+
+        /** Accepted, as Spark's tuning keys are, and ignored. */
+        public Builder master(String master) {
+            return config("spark.master", master);
+        }
+
+        public Gyre create() {
+            return new Gyre(configuration);
+        }
+
+        /** {@link #create} under Spark's name. There is no shared instance: each call makes a new one. */
+        public Gyre getOrCreate() {
+            return create();
+        }
+    }
+}

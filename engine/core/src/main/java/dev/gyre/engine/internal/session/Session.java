@@ -1,0 +1,159 @@
+package dev.gyre.engine.internal.session;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.StructType;
+import dev.gyre.connector.Connector;
+import dev.gyre.connector.ConnectorContext;
+import dev.gyre.connector.Options;
+import dev.gyre.engine.internal.UnknownOptionException;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.operators.internal.Limit;
+import dev.gyre.operators.internal.Names;
+import dev.gyre.operators.internal.Settings;
+import dev.gyre.storage.Storage;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** All that one {@code Gyre} instance holds. Any thread may use it. */
+public final class Session implements AutoCloseable {
+    private final Catalog catalog = new Catalog();
+    private final Map<String, Connector> connectors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Map<Class<?>, Object> services = new HashMap<>();
+    private volatile Configuration configuration;
+    private volatile boolean closed;
+
+    public Session(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    /** Changes a setting for the queries that are built from now on. */
+    public synchronized void configure(String key, String value) {
+        configuration = configuration.with(key, value);
+    }
+
+    public Settings settings() {
+        return configuration.settings();
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** The connector of a format. */
+    public Connector connector(String format) {
+        Connector connector = connectors().get(format);
+        if (connector == null) {
+            throw new GyreException(
+                    "DATA_SOURCE_NOT_FOUND",
+                    "No connector on the class path has the format %s.%s"
+                            .formatted(
+                                    format, Names.suggest(format, connectors().keySet())));
+        }
+        return connector;
+    }
+
+    public boolean hasConnector(String format) {
+        return connectors().containsKey(format);
+    }
+
+    private synchronized Map<String, Connector> connectors() {
+        if (connectors.isEmpty()) {
+            for (Connector connector : ServiceLoader.load(Connector.class, Session.class.getClassLoader())) {
+                connectors.putIfAbsent(connector.format(), connector);
+            }
+        }
+        return connectors;
+    }
+
+    /** What a connector is given, with the settings of this moment. */
+    public ConnectorContext context(Options options, boolean streaming) {
+        return new Context(this, settings(), options, streaming);
+    }
+
+    /** What a format reads under these options, with the declared schema or else the one that it finds. */
+    public ConnectorRelation relation(
+            String format, @Nullable StructType declared, Options options, boolean streaming) {
+        requireOpen();
+        return ConnectorRelation.of(connector(format), declared, context(options, streaming));
+    }
+
+    /** The storage that holds a path or URI. */
+    public Storage storage(String location) {
+        throw new GyreException("UNSUPPORTED_STORAGE", "No storage holds " + location + ".");
+    }
+
+    /** Closes a resource with this session, before those that were added earlier. */
+    public synchronized void closeWith(AutoCloseable resource) {
+        requireOpen();
+        resources.push(resource);
+    }
+
+    /** This session's one instance of a class, made at the first call and closed with the session if it can be. */
+    public synchronized <T> T service(Class<T> type, Supplier<T> factory) {
+        Object service = services.get(type);
+        if (service == null) {
+            service = factory.get();
+            if (service instanceof AutoCloseable resource) {
+                closeWith(resource);
+            }
+            services.put(type, service);
+        }
+        return type.cast(service);
+    }
+
+    public void requireOpen() {
+        if (closed) {
+            throw new GyreException("SESSION_CLOSED", "This Gyre has been closed. Create another.");
+        }
+    }
+
+    @Override
+    public void close() {
+        List<AutoCloseable> open;
+        synchronized (this) {
+            closed = true;
+            open = List.copyOf(resources);
+            resources.clear();
+        }
+        CloseHelper.closeAll(open);
+    }
+
+    private record Context(Session session, Settings settings, Options options, boolean streaming)
+            implements ConnectorContext {
+        @Override
+        public ZoneId zone() {
+            return settings.zone();
+        }
+
+        @Override
+        public long limit(String key) {
+            for (Limit limit : Limit.values()) {
+                if (limit.key().equals(key)) {
+                    return settings.limit(limit);
+                }
+            }
+            throw new UnknownOptionException(
+                    key, Stream.of(Limit.values()).map(Limit::key).toList());
+        }
+
+        @Override
+        public Storage storage(String location) {
+            return session.storage(location);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.engine.internal.session;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre;
+
+import org.jspecify.annotations.NullMarked;
