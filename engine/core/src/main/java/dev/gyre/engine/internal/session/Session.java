@@ -93,6 +93,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The storage that holds a path or URI. */
+    @SuppressWarnings("DoNotCallSuggester")
     public Storage storage(String location) {
         throw new GyreException("UNSUPPORTED_STORAGE", "No storage holds " + location + ".");
     }
