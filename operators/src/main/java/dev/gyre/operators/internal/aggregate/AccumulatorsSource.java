@@ -1,0 +1,101 @@
+package dev.gyre.operators.internal.aggregate;
+
+import dev.gyre.operators.internal.aggregate.accumulator.Accumulator;
+import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.FieldWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.janino.ClassBodyEvaluator;
+
+/** Writes and compiles a subclass of {@link Accumulators}. It holds only numbers and class names, no user's text. */
+final class AccumulatorsSource {
+    /** Keeps each method small enough for the JIT to compile it, and to inline what it calls. */
+    private static final int CALLS_PER_METHOD = 12;
+
+    private static final String CELL = Cell.class.getName() + " cell";
+    private static final String ROW = BinaryRow.class.getName() + " row";
+
+    private final Accumulator[] each;
+    private final List<String> guards;
+    private final int[] offsets;
+    private final StringBuilder source = new StringBuilder();
+
+    AccumulatorsSource(Accumulator[] each, List<String> guards) {
+        this.each = each;
+        this.guards = guards;
+        offsets = Accumulators.offsets(each);
+    }
+
+    Accumulators instantiate() {
+        StringBuilder assignments = new StringBuilder();
+        for (int i = 0; i < each.length; i++) {
+            String type = each[i].getClass().getName();
+            source.append("private final %s a%d;\n".formatted(type, i));
+            assignments.append("a%d = (%s) each[%d];\n".formatted(i, type, i));
+        }
+        source.append("public Generated(%s[] each) { super(each);\n%s}\n"
+                .formatted(Accumulator.class.getName(), assignments));
+        method("add", forRow("check") + forRow("add"), CELL, ROW);
+        method("deduct", forRow("deduct"), CELL, ROW);
+        String later = Cell.class.getName() + " later";
+        method(
+                "merge",
+                steps("merge", i -> "a%d.merge(cell, %d, later, %2$d);".formatted(i, offsets[i]), CELL, later),
+                CELL,
+                later);
+        String[] output = {CELL, FieldWriter.class.getName() + " out", "int first"};
+        method(
+                "write",
+                steps("write", i -> "a%d.write(cell, %d, out, first + %1$d);".formatted(i, offsets[i]), output),
+                output);
+        try {
+            ClassBodyEvaluator evaluator = new ClassBodyEvaluator();
+            evaluator.setParentClassLoader(Accumulators.class.getClassLoader());
+            evaluator.setClassName("Generated");
+            evaluator.setExtendedClass(Accumulators.class);
+            evaluator.setTargetVersion(8);
+            evaluator.cook(source.toString());
+            return (Accumulators)
+                    evaluator.getClazz().getConstructor(Accumulator[].class).newInstance((Object) each);
+        } catch (CompileException | ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot compile\n" + source, e);
+        }
+    }
+
+    private String forRow(String step) {
+        return steps(
+                step, i -> "if (%s) a%d.%s(cell, %d, row);".formatted(guards.get(i), i, step, offsets[i]), CELL, ROW);
+    }
+
+    /** A statement for each accumulator or, if they are many, calls of methods that hold them. */
+    private String steps(String name, IntFunction<String> statement, String... parameters) {
+        if (each.length <= CALLS_PER_METHOD) {
+            return statements(statement, 0, each.length);
+        }
+        String arguments = Arrays.stream(parameters)
+                .map(parameter -> parameter.substring(parameter.indexOf(' ')))
+                .collect(Collectors.joining(","));
+        StringBuilder calls = new StringBuilder();
+        for (int from = 0; from < each.length; from += CALLS_PER_METHOD) {
+            method(
+                    name + from,
+                    statements(statement, from, Math.min(each.length, from + CALLS_PER_METHOD)),
+                    parameters);
+            calls.append("%s%d(%s);\n".formatted(name, from, arguments));
+        }
+        return calls.toString();
+    }
+
+    private static String statements(IntFunction<String> statement, int from, int to) {
+        return IntStream.range(from, to).mapToObj(statement).collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private void method(String name, String body, String... parameters) {
+        source.append("public void %s(%s) {\n%s}\n".formatted(name, String.join(", ", parameters), body));
+    }
+}

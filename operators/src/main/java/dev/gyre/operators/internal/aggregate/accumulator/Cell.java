@@ -1,0 +1,125 @@
+package dev.gyre.operators.internal.aggregate.accumulator;
+
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.SliceBuilder;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * A reusable view of the accumulators of one group, frame or pane. Bytes that are all zero have seen no row.
+ *
+ * <pre>
+ * cell | each accumulator's fixed words | the {@link Part}s of those that grow |
+ * </pre>
+ *
+ * A cell works in place on the bytes that it wraps until they are too few. It then moves to a buffer of its own, and
+ * whoever owns the bytes stores them again. Parts double, so that copy is paid for by the rows that filled them.
+ */
+public final class Cell {
+    /** Well below what an {@code int} offset reaches, so that doubling a part cannot overflow. */
+    public static final int MAX_BYTES = 1 << 29;
+
+    private final SliceBuilder own = new SliceBuilder(Integer.MAX_VALUE - Long.BYTES);
+    private UnsafeBuffer buffer = own.buffer();
+    private int offset;
+    private int length;
+    private boolean moved;
+
+    public Cell wrap(UnsafeBuffer buffer, int offset, int length) {
+        // Storing a reference costs the collector's barrier, and most cells in a row share their buffer.
+        if (this.buffer != buffer) {
+            this.buffer = buffer;
+        }
+        this.offset = offset;
+        this.length = length;
+        moved = false;
+        return this;
+    }
+
+    public Cell wrap(Slice bytes) {
+        return wrap(bytes.buffer(), bytes.offset(), bytes.length());
+    }
+
+    /** Becomes an empty cell in its own buffer. */
+    public Cell clear(int fixedBytes) {
+        own.clear();
+        length = 0;
+        moved = true;
+        extend(fixedBytes);
+        return this;
+    }
+
+    /** Becomes a copy of another cell, in its own buffer. */
+    public Cell copy(Cell other) {
+        own.clear().append(other.buffer, other.offset, other.length);
+        viewOwn();
+        return this;
+    }
+
+    /** Whether the cell has left the bytes that it wrapped, which are now out of date. */
+    public boolean moved() {
+        return moved;
+    }
+
+    public UnsafeBuffer buffer() {
+        return buffer;
+    }
+
+    public int offset() {
+        return offset;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Points {@code view} at the whole cell, and returns it. */
+    public Slice bytes(Slice view) {
+        return view.wrap(buffer, offset, length);
+    }
+
+    long getLong(int at) {
+        return buffer.getLong(offset + at);
+    }
+
+    void putLong(int at, long value) {
+        buffer.putLong(offset + at, value);
+    }
+
+    void addLong(int at, long amount) {
+        putLong(at, getLong(at) + amount);
+    }
+
+    int getInt(int at) {
+        return buffer.getInt(offset + at);
+    }
+
+    void putInt(int at, int value) {
+        buffer.putInt(offset + at, value);
+    }
+
+    double getDouble(int at) {
+        return buffer.getDouble(offset + at);
+    }
+
+    void putDouble(int at, double value) {
+        buffer.putDouble(offset + at, value);
+    }
+
+    /** Adds zeros at the end, and gives the place of the first. */
+    int extend(int bytes) {
+        if (!moved) {
+            own.clear().append(buffer, offset, length);
+        }
+        int start = own.extend(bytes);
+        own.buffer().setMemory(start, bytes, (byte) 0);
+        viewOwn();
+        return start;
+    }
+
+    private void viewOwn() {
+        buffer = own.buffer();
+        offset = 0;
+        length = own.length();
+        moved = true;
+    }
+}

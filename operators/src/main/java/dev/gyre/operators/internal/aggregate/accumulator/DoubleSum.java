@@ -1,0 +1,37 @@
+package dev.gyre.operators.internal.aggregate.accumulator;
+
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.FieldWriter;
+
+/** The sum or the mean of doubles: {@code | count | sum |}. */
+public record DoubleSum(int column, boolean mean) implements Accumulator {
+    private static final int SUM = 8;
+
+    @Override
+    public int bytes() {
+        return 2 * Long.BYTES;
+    }
+
+    @Override
+    public void add(Cell cell, int at, BinaryRow row) {
+        cell.addLong(at, 1);
+        cell.putDouble(at + SUM, cell.getDouble(at + SUM) + row.getDouble(column));
+    }
+
+    @Override
+    public void merge(Cell cell, int at, Cell later, int laterAt) {
+        cell.addLong(at, later.getLong(laterAt));
+        cell.putDouble(at + SUM, cell.getDouble(at + SUM) + later.getDouble(laterAt + SUM));
+    }
+
+    @Override
+    public void write(Cell cell, int at, FieldWriter out, int index) {
+        long count = cell.getLong(at);
+        if (count == 0) {
+            out.setNull(index);
+        } else {
+            double sum = cell.getDouble(at + SUM);
+            out.setDouble(index, mean ? sum / (double) count : sum);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.gyre.operators.internal.aggregate.accumulator;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.operators.internal.row.Slice;
+
+/**
+ * Bytes of a cell that can grow, found through two of an accumulator's fixed words.
+ *
+ * <pre>
+ * | start in the cell: 4 | capacity: 4 | length: 4 | unused: 4 |
+ * </pre>
+ *
+ * A full part moves to the cell's end with twice the room. The holes that it leaves add up to less than its capacity.
+ */
+final class Part {
+    static final int BYTES = 16;
+
+    private static final int CAPACITY = 4;
+    private static final int LENGTH = 8;
+
+    private Part() {}
+
+    static int start(Cell cell, int at) {
+        return cell.getInt(at);
+    }
+
+    static int length(Cell cell, int at) {
+        return cell.getInt(at + LENGTH);
+    }
+
+    static Slice view(Cell cell, int at, Slice view) {
+        return view.wrap(cell.buffer(), cell.offset() + start(cell, at), length(cell, at));
+    }
+
+    static void truncate(Cell cell, int at, int length) {
+        cell.putInt(at + LENGTH, length);
+    }
+
+    static void set(Cell cell, int at, Slice value) {
+        truncate(cell, at, 0);
+        append(cell, at, value);
+    }
+
+    static void append(Cell cell, int at, Slice value) {
+        int to = extend(cell, at, value.length());
+        cell.buffer().putBytes(cell.offset() + to, value.buffer(), value.offset(), value.length());
+    }
+
+    /** Adds bytes of unspecified content, and gives the place of the first in the cell. */
+    static int extend(Cell cell, int at, int bytes) {
+        int length = length(cell, at);
+        int capacity = cell.getInt(at + CAPACITY);
+        if (bytes > capacity - length) {
+            grow(cell, at, capacity, (long) length + bytes);
+        }
+        truncate(cell, at, length + bytes);
+        return start(cell, at) + length;
+    }
+
+    private static void grow(Cell cell, int at, int capacity, long needed) {
+        long wanted = Math.max((needed + Long.BYTES - 1) & -Long.BYTES, 2L * capacity);
+        int start = start(cell, at);
+        boolean last = start + capacity == cell.length();
+        if ((last ? start : cell.length()) + wanted > Cell.MAX_BYTES) {
+            throw new GyreException(
+                    "GROUP_TOO_LARGE",
+                    "The aggregates of one group need more than %d bytes. Group by more columns, or use an approximate aggregate."
+                            .formatted(Cell.MAX_BYTES));
+        }
+        if (last) {
+            cell.extend((int) wanted - capacity);
+        } else {
+            int to = cell.extend((int) wanted);
+            cell.buffer().putBytes(to, cell.buffer(), start, length(cell, at));
+            cell.putInt(at, to);
+        }
+        cell.putInt(at + CAPACITY, (int) wanted);
+    }
+}

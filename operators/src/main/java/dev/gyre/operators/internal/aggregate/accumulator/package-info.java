@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.aggregate.accumulator;
+
+import org.jspecify.annotations.NullMarked;
