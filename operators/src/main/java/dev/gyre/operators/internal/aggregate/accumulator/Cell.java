@@ -24,6 +24,7 @@ public final class Cell {
     private int length;
     private boolean moved;
 
+    @SuppressWarnings("ReferenceEquality")
     public Cell wrap(UnsafeBuffer buffer, int offset, int length) {
         // Storing a reference costs the collector's barrier, and most cells in a row share their buffer.
         if (this.buffer != buffer) {
