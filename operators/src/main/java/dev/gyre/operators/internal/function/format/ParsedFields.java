@@ -11,6 +11,7 @@ import dev.gyre.operators.internal.function.time.Zone;
  * The fields found in a text, and the time that they make. Those that are missing are taken from the start of 1970.
  * Fields that are out of range or contradict each other give {@link TimeText#FAILED}.
  */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box the values.
 final class ParsedFields {
     private static final PatternField[] FIELDS = PatternField.values();
     private static final int ZONE_BIT = 1 << FIELDS.length;
