@@ -3,8 +3,25 @@ package dev.gyre.operators.internal.expression;
 import dev.gyre.api.DataType;
 import java.util.List;
 
-/** A typed expression over one input row. Equal expressions compute the same. */
-public sealed interface Expression permits ColumnRef, Literal {
+/** A typed expression over one input row. Equal deterministic expressions compute the same. */
+public sealed interface Expression
+        permits ColumnRef,
+                Literal,
+                Call,
+                Cast,
+                Comparison,
+                Logical,
+                Not,
+                IsNull,
+                In,
+                Case,
+                Coalesce,
+                Field,
+                Struct,
+                Lambda,
+                Variable,
+                Let,
+                Labeled {
     DataType type();
 
     boolean nullable();

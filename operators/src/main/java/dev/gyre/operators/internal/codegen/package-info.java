@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.codegen;
+
+import org.jspecify.annotations.NullMarked;
