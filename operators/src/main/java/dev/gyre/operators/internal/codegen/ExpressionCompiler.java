@@ -12,6 +12,7 @@ import java.util.List;
  * Turns expressions into classes. Make one for each query: its classes share a loader, and are unloaded together once
  * nothing uses them. What is compiled throws {@link DataException} for a row's bad values.
  */
+@SuppressWarnings("DoNotCallSuggester")
 public final class ExpressionCompiler {
     private final Settings settings;
 
