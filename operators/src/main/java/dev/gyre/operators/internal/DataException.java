@@ -1,6 +1,9 @@
 package dev.gyre.operators.internal;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.Value;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +12,66 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataException extends GyreException {
     private static final long serialVersionUID = 1;
+    private static final String PLACEHOLDER = "{}";
+    private static final int MOST_CHARACTERS_SHOWN = 200;
+
+    private final String template;
+    private final boolean located;
 
     public DataException(String condition, String reason) {
-        super(condition, reason);
+        this(condition, reason, null);
     }
 
     public DataException(String condition, String reason, @Nullable Throwable cause) {
+        this(condition, reason, reason, false, cause);
+    }
+
+    private DataException(
+            String condition, String reason, String template, boolean located, @Nullable Throwable cause) {
         super(condition, reason, cause);
+        this.template = template;
+        this.located = located;
+    }
+
+    /**
+     * A failure whose message shows values of the row. This is the one way for them to get into a message: each takes the
+     * place of the next <code>{}</code> in the template. Text is quoted, and cut if it is long.
+     */
+    public static DataException about(String condition, String template, @Nullable Object... rowValues) {
+        StringBuilder reason = new StringBuilder();
+        int done = 0;
+        for (Object value : rowValues) {
+            int next = template.indexOf(PLACEHOLDER, done);
+            reason.append(template, done, next).append(show(value));
+            done = next + PLACEHOLDER.length();
+        }
+        return new DataException(
+                condition, reason.append(template, done, template.length()).toString(), template, false, null);
+    }
+
+    private static String show(@Nullable Object value) {
+        Object plain = value instanceof Value holder ? holder.getObject() : value;
+        String text = cut(plain instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(plain));
+        return plain instanceof Slice || plain instanceof CharSequence ? "'" + text + "'" : text;
+    }
+
+    private static String cut(String text) {
+        return text.length() > MOST_CHARACTERS_SHOWN ? text.substring(0, MOST_CHARACTERS_SHOWN) + "..." : text;
+    }
+
+    /** The reason with <code>{}</code> where {@link #about} put the row's values. */
+    public String reasonWithoutValues() {
+        return template;
+    }
+
+    /** This failure with the text of the expression that raised it, unless it already names one further in. */
+    public DataException in(String expression) {
+        if (located) {
+            return this;
+        }
+        String place = " The expression is " + cut(expression) + ".";
+        DataException placed = new DataException(condition(), reason() + place, template + place, true, getCause());
+        placed.setStackTrace(getStackTrace());
+        return placed;
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 @SuppressWarnings("DoNotCallSuggester")
 public final class ExpressionCompiler {
     private final Settings settings;
+    private final ClassCompiler classes = new ClassCompiler();
 
     public ExpressionCompiler(Settings settings) {
         this.settings = settings;
@@ -22,6 +23,11 @@ public final class ExpressionCompiler {
 
     /** Loads the compiler and the functions, which takes most of a second. Call it early on a thread of its own. */
     public static void warmUp() {}
+
+    /** For operators that generate source of their own. */
+    public ClassCompiler classes() {
+        return classes;
+    }
 
     public Compiled<Projection> projection(List<Expression> expressions) {
         throw pending();
@@ -64,6 +70,9 @@ public final class ExpressionCompiler {
      * for speed: generated code computes a constant once, when it is first needed.
      */
     public List<Literal> evaluate(List<Expression> constants) {
+        if (constants.stream().allMatch(Literal.class::isInstance)) {
+            return constants.stream().map(Literal.class::cast).toList();
+        }
         throw pending();
     }
 

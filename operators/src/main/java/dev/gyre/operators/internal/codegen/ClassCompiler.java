@@ -1,0 +1,113 @@
+package dev.gyre.operators.internal.codegen;
+
+import dev.gyre.api.GyreException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.janino.ClassLoaderIClassLoader;
+import org.codehaus.janino.IClassLoader;
+import org.codehaus.janino.Parser;
+import org.codehaus.janino.Scanner;
+import org.codehaus.janino.UnitCompiler;
+import org.codehaus.janino.util.ClassFile;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles Java source into one class loader, so that a query's classes are unloaded together. Any thread may use it. */
+public final class ClassCompiler {
+    private static final System.Logger LOG = System.getLogger(ClassCompiler.class.getName());
+    /** The first release whose class files may call the static methods of interfaces. */
+    private static final int TARGET_RELEASE = 8;
+
+    private final Loader loader = new Loader();
+    private final Map<String, Class<?>> compiled = new HashMap<>();
+    private @Nullable IClassLoader types;
+
+    /** The name under which source can refer to a class, even one that Gyre's own loader does not see. */
+    public String nameOf(Class<?> type) {
+        if (!type.isPrimitive() && !type.isArray()) {
+            loader.known.put(type.getName(), type);
+        }
+        return type.getCanonicalName();
+    }
+
+    /**
+     * Compiles a public class with a constructor that takes nothing, unless it declares one. Equal source gives the same
+     * class.
+     *
+     * @param prefix the start of its name, which stack traces and profiles show
+     * @param rest all that follows the name, from {@code extends} or {@code implements} to the last brace. It names classes
+     *     in full, and {@code $Self} stands for its own name.
+     */
+    public synchronized Class<?> compile(String prefix, String rest) {
+        Class<?> known = compiled.get(rest);
+        if (known != null) {
+            return known;
+        }
+        String name = prefix + compiled.size();
+        String source = "package dev.gyre.generated; public final class " + name + " " + rest.replace("$Self", name);
+        LOG.log(System.Logger.Level.TRACE, source);
+        try {
+            for (ClassFile file : classFiles(source)) {
+                loader.bytecode.put(file.getThisClassName(), file.toByteArray());
+            }
+            Class<?> type = loader.loadClass("dev.gyre.generated." + name);
+            compiled.put(rest, type);
+            return type;
+        } catch (CompileException | IOException | ClassNotFoundException e) {
+            LOG.log(System.Logger.Level.DEBUG, source);
+            throw new GyreException("INTERNAL_ERROR", "Generated code does not compile: " + e.getMessage(), e);
+        }
+    }
+
+    private List<ClassFile> classFiles(String source) throws CompileException, IOException {
+        if (types == null) {
+            types = new ClassLoaderIClassLoader(loader);
+        }
+        UnitCompiler compiler = new UnitCompiler(
+                new Parser(new Scanner(null, new StringReader(source))).parseAbstractCompilationUnit(), types);
+        compiler.setTargetVersion(TARGET_RELEASE);
+        List<ClassFile> files = new ArrayList<>();
+        compiler.compileUnit(false, false, false, files);
+        return files;
+    }
+
+    private static final class Loader extends ClassLoader {
+        final Map<String, byte[]> bytecode = new ConcurrentHashMap<>();
+        final Map<String, Class<?>> known = new ConcurrentHashMap<>();
+
+        Loader() {
+            super("gyre-query", ClassCompiler.class.getClassLoader());
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            Class<?> type = known.get(name);
+            if (type != null) {
+                return type;
+            }
+            // Janino probes each prefix of a qualified name. A parent that is asked keeps a lock object for each name
+            // for ever.
+            if (name.startsWith("dev.gyre.generated.")) {
+                synchronized (this) {
+                    Class<?> loaded = findLoadedClass(name);
+                    return loaded != null ? loaded : findClass(name);
+                }
+            }
+            return super.loadClass(name, resolve);
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            byte[] bytes = bytecode.remove(name);
+            if (bytes == null) {
+                throw new ClassNotFoundException(name);
+            }
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.gyre.operators.internal.function;
+
+import dev.gyre.operators.internal.expression.Call;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Labeled;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of every {@link FunctionFamily} by name. Signatures are read when a name is first used. */
+final class BuiltIns {
+    static final BuiltIns ALL = new BuiltIns();
+
+    private final Map<String, List<Method>> rules = new HashMap<>();
+    private final Map<String, List<Method>> scalars = new HashMap<>();
+    private final Map<String, List<Signature>> signatures = new ConcurrentHashMap<>();
+    private final Map<Method, String> families = new LinkedHashMap<>();
+
+    private BuiltIns() {
+        for (FunctionFamily family : ServiceLoader.load(FunctionFamily.class, FunctionFamily.class.getClassLoader())) {
+            for (Class<?> owner : family.classes()) {
+                Method[] methods = owner.getDeclaredMethods();
+                Arrays.sort(methods, Comparator.comparing(Method::getName).thenComparingInt(Method::getParameterCount));
+                for (Method method : methods) {
+                    add(family, method);
+                }
+            }
+        }
+    }
+
+    private void add(FunctionFamily family, Method method) {
+        Scalar scalar = method.getAnnotation(Scalar.class);
+        Rule rule = method.getAnnotation(Rule.class);
+        if (scalar != null) {
+            index(scalars, method, scalar.aliases());
+            index(scalars, method, scalar.name(), scalar.tryName());
+            families.put(method, family.title());
+        } else if (rule != null) {
+            index(rules, method, rule.aliases());
+            index(rules, method, rule.name());
+            families.put(method, family.title());
+        }
+    }
+
+    private static void index(Map<String, List<Method>> byName, Method method, String... names) {
+        for (String name : names) {
+            if (!name.isEmpty()) {
+                byName.computeIfAbsent(name, unused -> new ArrayList<>()).add(method);
+            }
+        }
+    }
+
+    boolean contains(String name) {
+        return rules.containsKey(name) || scalars.containsKey(name);
+    }
+
+    boolean takesLambdas(String name) {
+        return rules.getOrDefault(name, List.of()).stream()
+                .anyMatch(rule -> rule.getAnnotation(Rule.class).lambdas());
+    }
+
+    Stream<String> names() {
+        return Stream.concat(rules.keySet().stream(), scalars.keySet().stream());
+    }
+
+    Expression resolve(Invocation call) {
+        for (Method rule : rules.getOrDefault(call.name(), List.of())) {
+            Expression result = apply(rule, call);
+            if (result != null) {
+                boolean speaksForItself = rule.getAnnotation(Rule.class).transparent()
+                        || (result instanceof Call bound && bound.name().equals(call.name()));
+                return speaksForItself ? result : new Labeled(call.sql(), result);
+            }
+        }
+        List<Method> methods = scalars.get(call.name());
+        if (methods == null) {
+            throw call.size() == 2 && Call.isOperator(call.name())
+                    ? call.wrongOperands()
+                    : call.mismatch(
+                            "UNEXPECTED_INPUT_TYPE",
+                            "it does not apply to %s. Cast the arguments."
+                                    .formatted(call.arguments().stream()
+                                            .map(each -> each.type().sql())
+                                            .collect(Collectors.joining(", ", "(", ")"))));
+        }
+        List<Signature> overloads = signatures.computeIfAbsent(
+                call.name(), name -> methods.stream().map(Signature::new).toList());
+        return Overloads.resolve(call, call.name(), overloads);
+    }
+
+    private static @Nullable Expression apply(Method rule, Invocation call) {
+        try {
+            return (Expression) rule.invoke(null, call);
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(rule + " must be public.", e);
+        }
+    }
+
+    List<FunctionDoc> reference() {
+        List<FunctionDoc> entries = new ArrayList<>();
+        families.forEach((method, family) -> {
+            Rule rule = method.getAnnotation(Rule.class);
+            if (rule == null) {
+                describe(family, new Signature(method), entries);
+            } else if (!rule.doc().isEmpty()) {
+                entries.add(new FunctionDoc(
+                        family, rule.name(), List.of(rule.aliases()), rule.arguments(), "", rule.doc()));
+            }
+        });
+        return entries;
+    }
+
+    private static void describe(String family, Signature signature, List<FunctionDoc> entries) {
+        Scalar scalar = signature.declaration();
+        String arguments = signature.arguments().stream()
+                .map(each ->
+                        (each.parameter().isNamePresent() ? each.parameter().getName() + " " : "")
+                                + each.pattern()
+                                + (each.variadic() ? "..." : ""))
+                .collect(Collectors.joining(", "));
+        String result = signature.result().toString();
+        if (result.startsWith("$")) {
+            result = signature
+                    .argument(Integer.parseInt(result.substring(1)))
+                    .pattern()
+                    .toString();
+        }
+        entries.add(new FunctionDoc(family, scalar.name(), List.of(scalar.aliases()), arguments, result, scalar.doc()));
+        if (!scalar.tryName().isEmpty()) {
+            String doc = "As `%s`, but null where that fails.".formatted(scalar.name());
+            entries.add(new FunctionDoc(family, scalar.tryName(), List.of(), arguments, result, doc));
+        }
+    }
+}
