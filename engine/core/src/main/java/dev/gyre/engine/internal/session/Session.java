@@ -10,6 +10,7 @@ import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.storage.LocalStorage;
 import dev.gyre.storage.Storage;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -93,9 +94,12 @@ public final class Session implements AutoCloseable {
     }
 
     /** The storage that holds a path or URI. */
-    @SuppressWarnings("DoNotCallSuggester")
     public Storage storage(String location) {
-        throw new GyreException("UNSUPPORTED_STORAGE", "No storage holds " + location + ".");
+        if (location.matches("(?s)(?!file:)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+            throw new GyreException(
+                    "UNSUPPORTED_STORAGE", "No storage holds " + location + ". Give a local path or a file: URI.");
+        }
+        return new LocalStorage();
     }
 
     /** Closes a resource with this session, before those that were added earlier. */

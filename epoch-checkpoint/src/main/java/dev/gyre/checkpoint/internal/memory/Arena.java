@@ -1,0 +1,109 @@
+package dev.gyre.checkpoint.internal.memory;
+
+/**
+ * Owns all the native memory of one store, and frees what is left of it when it is closed. A block comes from the
+ * system while the budget lasts, and from a {@link SpillFile} after that; its user cannot tell which. One thread at a
+ * time may use an arena.
+ *
+ * <pre>
+ *  -32        -24        -16        -8         0
+ *  | previous | next     | bytes    | spilled  | the block ...
+ * </pre>
+ *
+ * The links chain the blocks that came from the system.
+ */
+public final class Arena implements AutoCloseable {
+    static final int HEADER_BYTES = 32;
+
+    private static final int PREVIOUS = -32;
+    private static final int NEXT = -24;
+    private static final int BYTES = -16;
+    private static final int SPILLED = -8;
+
+    private final MemoryBudget budget;
+    private final SpillFile spill;
+    private long newest;
+    private boolean closed;
+    private volatile long usedBytes;
+
+    public Arena(MemoryBudget budget) {
+        this.budget = budget;
+        this.spill = new SpillFile(budget);
+    }
+
+    /** The address of a new block, aligned to 8 bytes, with any content. */
+    public long allocate(int bytes) {
+        if (closed) {
+            throw new IllegalStateException("The state is closed");
+        }
+        long block = fromSystem(bytes);
+        boolean spilled = block == 0;
+        if (spilled) {
+            block = spill.allocate(bytes) + HEADER_BYTES;
+        }
+        Native.putLong(block + BYTES, bytes);
+        Native.putLong(block + SPILLED, spilled ? 1 : 0);
+        count(bytes);
+        return block;
+    }
+
+    public void free(long block) {
+        int bytes = (int) Native.getLong(block + BYTES);
+        count(-bytes);
+        if (Native.getLong(block + SPILLED) != 0) {
+            spill.free(block - HEADER_BYTES, bytes);
+            return;
+        }
+        link(Native.getLong(block + PREVIOUS), Native.getLong(block + NEXT));
+        Native.free(block - HEADER_BYTES);
+        budget.returnMemory(bytes);
+    }
+
+    /** The size of all blocks, in memory or spilled. Any thread may ask. */
+    public long usedBytes() {
+        return usedBytes;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        while (newest != 0) {
+            free(newest);
+        }
+        spill.close();
+        usedBytes = 0;
+    }
+
+    /** Gives 0 if the budget, or the system, has no room. */
+    private long fromSystem(int bytes) {
+        if (!budget.takeMemory(bytes)) {
+            return 0;
+        }
+        long block;
+        try {
+            block = Native.allocate((long) HEADER_BYTES + bytes) + HEADER_BYTES;
+        } catch (OutOfMemoryError refused) {
+            budget.returnMemory(bytes);
+            return 0;
+        }
+        link(newest, block);
+        link(block, 0);
+        return block;
+    }
+
+    private void link(long older, long newer) {
+        if (older != 0) {
+            Native.putLong(older + NEXT, newer);
+        }
+        if (newer != 0) {
+            Native.putLong(newer + PREVIOUS, older);
+        } else {
+            newest = older;
+        }
+    }
+
+    private void count(int bytes) {
+        long before = usedBytes;
+        usedBytes = before + bytes;
+    }
+}

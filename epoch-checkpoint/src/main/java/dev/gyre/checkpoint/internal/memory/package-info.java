@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.checkpoint.internal.memory;
+
+import org.jspecify.annotations.NullMarked;

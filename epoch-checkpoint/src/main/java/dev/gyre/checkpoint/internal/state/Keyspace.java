@@ -1,0 +1,127 @@
+package dev.gyre.checkpoint.internal.state;
+
+import dev.gyre.checkpoint.internal.memory.Native;
+
+/** One map from keys to records: a table, a segment of one, or a queue's timers. It keeps log and index in step. */
+final class Keyspace {
+    final int id;
+    /** Ids are used again. A record with this id from before this position belongs to a keyspace that was dropped. */
+    final long createdAt;
+
+    final NamedState owner;
+    final HashIndex index;
+
+    private final Log log;
+    private long rows;
+    private long bytes;
+
+    Keyspace(int id, long createdAt, NamedState owner) {
+        this.id = id;
+        this.createdAt = createdAt;
+        this.owner = owner;
+        this.log = owner.store.log;
+        this.index = new HashIndex(owner.store.arena, log, owner.store.hashSeed);
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** Adds a key that is absent, with a value of zeros, and gives its position. */
+    long create(Key key, int valueBytes) {
+        int recordBytes = LogRecord.bytesFor(key.bytes(), valueBytes);
+        long position = log.append(recordBytes);
+        long record = log.address(position);
+        LogRecord.start(record, recordBytes, id, LogRecord.LIVE);
+        LogRecord.describe(record, key.bytes(), valueBytes, owner.store.nextSequence());
+        key.writeTo(record);
+        Native.zero(LogRecord.value(record), LogRecord.align(valueBytes));
+        admit(key.hash(), position);
+        return position;
+    }
+
+    /** Adds a copy of a record of another keyspace, perhaps of another store. Its key must be absent. */
+    void adopt(long record) {
+        long position = copy(record, LogRecord.valueBytes(record), LogRecord.valueCapacity(record), LogRecord.LIVE);
+        admit(index.hashOf(record), position);
+        owner.recovered(log.address(position));
+    }
+
+    /** Copies a record to the tail, where it can be written, with the given length and room for its value. */
+    void move(long from, int valueBytes, long valueCapacity) {
+        long old = log.address(from);
+        long to = copy(old, valueBytes, valueCapacity, LogRecord.LIVE);
+        index.move(index.hashOf(old), from, to);
+        LogRecord.kind(old, LogRecord.STALE);
+        count(0, LogRecord.bytes(log.address(to)) - LogRecord.bytes(old));
+        owner.moved(from, to);
+    }
+
+    void delete(long position) {
+        long record = log.address(position);
+        if (log.isFrozen(position)) {
+            copy(record, 0, 0, LogRecord.TOMBSTONE);
+            forget(position);
+        } else {
+            forget(position);
+            LogRecord.kind(record, LogRecord.TOMBSTONE);
+        }
+    }
+
+    /** Removes a record without a tombstone, for when a restore will remove it too: it has expired or has a successor. */
+    void forget(long position) {
+        long record = log.address(position);
+        index.remove(index.hashOf(record), position);
+        LogRecord.kind(record, LogRecord.STALE);
+        count(-1, -LogRecord.bytes(record));
+        owner.moved(position, Log.NONE);
+    }
+
+    /** Applies a record of a restored log, which must come after all earlier ones. */
+    void replay(long position, Key scratch) {
+        long record = log.address(position);
+        long earlier = index.find(scratch.setFrom(record));
+        if (earlier != Log.NONE) {
+            forget(earlier);
+        }
+        if (LogRecord.kind(record) != LogRecord.TOMBSTONE) {
+            boolean expired = owner.hasExpired(record);
+            LogRecord.kind(record, expired ? LogRecord.STALE : LogRecord.LIVE);
+            if (!expired) {
+                admit(scratch.hash(), position);
+                owner.recovered(record);
+            }
+        }
+    }
+
+    /** Makes garbage of all its records at once. */
+    void abandon() {
+        count(-rows, -bytes);
+    }
+
+    private void admit(long hash, long position) {
+        index.add(hash, position);
+        count(1, LogRecord.bytes(log.address(position)));
+    }
+
+    private long copy(long from, int valueBytes, long valueCapacity, int kind) {
+        int keyBytes = LogRecord.keyBytes(from);
+        int recordBytes = LogRecord.bytesFor(keyBytes, valueCapacity);
+        int keptBytes =
+                LogRecord.HEADER_BYTES + LogRecord.align(keyBytes) + Math.min(valueBytes, LogRecord.valueBytes(from));
+        long position = log.append(recordBytes);
+        long to = log.address(position);
+        Native.zero(to + (keptBytes & ~7), recordBytes - (keptBytes & ~7));
+        Native.copy(from, to, keptBytes);
+        LogRecord.start(to, recordBytes, id, kind);
+        LogRecord.valueBytes(to, valueBytes);
+        return position;
+    }
+
+    private void count(long moreRows, long moreBytes) {
+        rows += moreRows;
+        bytes += moreBytes;
+        log.countLive(moreBytes);
+        owner.count(moreRows, moreBytes);
+    }
+}

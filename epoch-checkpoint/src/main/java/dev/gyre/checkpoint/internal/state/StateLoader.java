@@ -1,0 +1,107 @@
+package dev.gyre.checkpoint.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gyre.checkpoint.internal.memory.MemoryBudget;
+import dev.gyre.checkpoint.internal.memory.Native;
+import java.util.HashMap;
+import java.util.Map;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a store from the chunks of a snapshot. They go back to their old positions, so the next epoch needs to write
+ * only what follows them. Closing it before {@link #finish} frees what was loaded.
+ */
+public final class StateLoader implements AutoCloseable {
+    private final LogBounds bounds;
+    private final StateStore store;
+    private @Nullable Block block;
+    private boolean finished;
+
+    public StateLoader(LogBounds bounds, MemoryBudget budget, int partition) {
+        this.bounds = bounds;
+        this.store = new StateStore(budget, partition);
+    }
+
+    /** Takes the next chunk. Returns false if it cannot follow the one before. */
+    public boolean load(Chunk chunk, byte[] bytes) {
+        if (chunk.end() <= bounds.head()) {
+            return true;
+        }
+        if (block == null || block.start != chunk.blockStart()) {
+            if (!isBlock(chunk) || (block != null && block.end() != chunk.blockStart())) {
+                return false;
+            }
+            block = store.log.addBlock(chunk.blockStart(), chunk.blockBytes());
+        }
+        if (chunk.offset() < 0 || chunk.end() > Math.min(block.end(), bounds.tail())) {
+            return false;
+        }
+        Native.write(bytes, 0, block.addressOf(chunk.start()), chunk.length());
+        block.filledTo = chunk.end() == bounds.tail() ? block.end() : chunk.end();
+        return true;
+    }
+
+    /** Builds the indexes. Call it only once every chunk has passed its checksum: it trusts the records. */
+    public StateStore finish() {
+        store.log.resume(bounds.head(), bounds.tail());
+        store.continueAfter(bounds.sequence());
+        replay(true);
+        store.catalog.recover();
+        replay(false);
+        store.housekeeper.forgive();
+        finished = true;
+        return store;
+    }
+
+    /** Copies to {@code target}, the store of one of so many partitions, the records of the key groups that it owns. */
+    public static void copyKeyGroups(StateStore source, StateStore target, int partition, int partitions) {
+        Map<Keyspace, Keyspace> counterparts = new HashMap<>();
+        for (NamedState state : source.catalog.states()) {
+            NamedState copy = target.catalog.open(state.name(), state.getClass());
+            copy.keySuffixBytes = state.keySuffixBytes;
+            copy.expiry.horizon(Math.max(copy.expiry.horizon(), state.expiry.horizon()));
+            counterparts.put(state.keyspace(), copy.keyspace());
+            state.segments().forEach((time, segment) -> counterparts.put(segment, ((SegmentedTable) copy).open(time)));
+        }
+        KeyGroups groups = new KeyGroups();
+        KeyCopy keys = new KeyCopy();
+        Housekeeper.forEachLive(source, (keyspace, record) -> {
+            UnsafeBuffer key = keys.of(record, keyspace.owner.keySuffixBytes);
+            if (KeyGroups.partitionOf(groups.groupOf(key, 0, key.capacity()), partitions) == partition) {
+                requireNonNull(counterparts.get(keyspace)).adopt(record);
+            }
+        });
+        target.continueAfter(source.nextSequence());
+        target.housekeeper.forgive();
+    }
+
+    @Override
+    public void close() {
+        if (!finished) {
+            store.close();
+        }
+    }
+
+    private static boolean isBlock(Chunk chunk) {
+        return chunk.blockBytes() > 0 && (chunk.blockStart() | chunk.blockBytes()) % Log.PAGE_BYTES == 0;
+    }
+
+    /** Compaction can move a declaration behind the records that it is for, so declarations get a pass of their own. */
+    private void replay(boolean declarations) {
+        Key scratch = new Key(store.hashSeed);
+        for (long position = bounds.head(); position < bounds.tail(); ) {
+            long record = store.log.address(position);
+            if (LogRecord.kind(record) == LogRecord.PADDING) {
+                store.log.countPadding(declarations ? LogRecord.bytes(record) : 0);
+            } else if ((LogRecord.keyspace(record) == Catalog.OWN_ID) == declarations) {
+                Keyspace keyspace = store.catalog.keyspaceOf(record, position);
+                if (keyspace != null) {
+                    keyspace.replay(position, scratch);
+                }
+            }
+            position += LogRecord.bytes(record);
+        }
+    }
+}
