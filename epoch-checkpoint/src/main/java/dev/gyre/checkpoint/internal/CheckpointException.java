@@ -9,6 +9,8 @@ public final class CheckpointException extends RuntimeException {
     public static final String DAMAGED = "CHECKPOINT_DAMAGED";
 
     public static final String FORMAT_TOO_NEW = "CHECKPOINT_FORMAT_TOO_NEW";
+    /** The folder holds something else than a checkpoint of Gyre. */
+    public static final String FOREIGN = "NOT_A_CHECKPOINT";
     /** Another query holds the checkpoint. */
     public static final String IN_USE = "CONCURRENT_QUERY";
     /** The storage refused a read or a write, as a full disk does. */

@@ -1,5 +1,6 @@
 package dev.gyre.checkpoint.internal.state;
 
+import java.util.stream.IntStream;
 import org.agrona.DirectBuffer;
 
 /**
@@ -24,6 +25,12 @@ public final class KeyGroups {
     /** Which of so many partitions owns a group. */
     public static int partitionOf(int group, int partitions) {
         return group * partitions / COUNT;
+    }
+
+    /** Whether a partition of one division owns any group that a partition of another does. */
+    public static boolean overlap(int partition, int partitions, int other, int others) {
+        return IntStream.range(0, COUNT)
+                .anyMatch(group -> partitionOf(group, partitions) == partition && partitionOf(group, others) == other);
     }
 
     private static int group(Key key) {

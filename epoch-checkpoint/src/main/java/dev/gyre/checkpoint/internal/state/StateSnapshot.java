@@ -14,15 +14,22 @@ public final class StateSnapshot implements AutoCloseable {
     private static final long CLOSED = Long.MAX_VALUE;
 
     private final LogBounds bounds;
+    private final Object lineage;
     private final Runnable onClose;
     private final AtomicLong neededFrom;
     private @Nullable Block block;
 
-    StateSnapshot(LogBounds bounds, @Nullable Block oldest, Runnable onClose) {
+    StateSnapshot(LogBounds bounds, Object lineage, @Nullable Block oldest, Runnable onClose) {
+        this.lineage = lineage;
         this.bounds = bounds;
         this.block = oldest;
         this.onClose = onClose;
         this.neededFrom = new AtomicLong(bounds.head());
+    }
+
+    /** That of its store. */
+    public Object lineage() {
+        return lineage;
     }
 
     public LogBounds bounds() {

@@ -23,6 +23,7 @@ public final class StateStore implements AutoCloseable {
     /** Nothing depends on the order of an index, so its hash can be one that no sender of keys can aim at. */
     final long hashSeed = ThreadLocalRandom.current().nextLong();
 
+    private final Object lineage = new Object();
     /** The store itself and an open snapshot. The last to leave frees the memory. */
     private final AtomicInteger users = new AtomicInteger(1);
 
@@ -114,8 +115,14 @@ public final class StateStore implements AutoCloseable {
         catalog.flush();
         log.freeze();
         users.incrementAndGet();
-        snapshot = new StateSnapshot(new LogBounds(log.head(), log.tail(), sequence), log.oldest(), this::leave);
+        snapshot =
+                new StateSnapshot(new LogBounds(log.head(), log.tail(), sequence), lineage, log.oldest(), this::leave);
         return snapshot;
+    }
+
+    /** Stands for this store, here and in its snapshots, to whoever must remember it without keeping it alive. */
+    public Object lineage() {
+        return lineage;
     }
 
     /** Frees the memory: now, or when an open snapshot is closed. Any later use fails with an exception. */

@@ -1,0 +1,235 @@
+package dev.gyre.checkpoint.internal.epoch;
+
+import dev.gyre.checkpoint.internal.CheckpointException;
+import dev.gyre.checkpoint.internal.memory.MemoryBudget;
+import dev.gyre.checkpoint.internal.state.KeyGroups;
+import dev.gyre.checkpoint.internal.state.StateLoader;
+import dev.gyre.checkpoint.internal.state.StateSnapshot;
+import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.storage.Storage;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+
+/**
+ * The committed epochs in one folder: the newest, and the one before it to fall back on.
+ *
+ * <p>Its user must hold the folder's {@link CheckpointLock}. One thread at a time restores, writes epochs and deletes; any
+ * thread may {@link #attach}, {@link #read} and {@link #release}. Each file's name carries a token that is drawn when the
+ * checkpoint is opened, so no run writes over a file of another, not even for an epoch that is made a second time.
+ */
+public final class Checkpoint {
+    public static final int FORMAT_VERSION = 1;
+
+    /** Writes the content of an attachment. */
+    public interface Content {
+        /** The stream is buffered, and need not be closed. */
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    private final Folder folder;
+    private final UUID id;
+    private final String token;
+    private final AtomicLong fileCount = new AtomicLong();
+    private final Retention retention;
+    private final ChunkBuffer buffer = new ChunkBuffer();
+    /** By a store's lineage: what is stored of its log, so that its next epoch writes only the rest. */
+    private final IdentityHashMap<Object, StoredLog> storedLogs = new IdentityHashMap<>();
+
+    private List<Head.Commit> commits;
+    private boolean inFlight;
+
+    private Checkpoint(Folder folder, Head head, String token) {
+        this.folder = folder;
+        this.id = head.id();
+        this.commits = head.commits();
+        this.token = token;
+        this.retention = new Retention(folder);
+        commits.forEach(retention::hold);
+    }
+
+    /** Opens a checkpoint, or makes one with a new id if the folder holds none. */
+    public static Checkpoint open(Storage storage, String location) {
+        return open(storage, location, new SecureRandom());
+    }
+
+    /** The same with the source of ids and tokens given, for a simulation. */
+    public static Checkpoint open(Storage storage, String location, RandomGenerator random) {
+        Folder folder = new Folder(storage, location);
+        Head head = Head.read(folder);
+        if (head == null) {
+            byte[] drawn = new byte[2 * Long.BYTES];
+            random.nextBytes(drawn);
+            head = new Head(UUID.nameUUIDFromBytes(drawn), List.of());
+        }
+        // Also an old head is written, with the same bytes: a process that died in a commit may have left it visible
+        // but
+        // not durable, and from here on others act on it.
+        head.write(folder);
+        return new Checkpoint(folder, head, HexFormat.of().toHexDigits(random.nextLong()));
+    }
+
+    /** Drawn at random when the checkpoint was made. */
+    public UUID id() {
+        return id;
+    }
+
+    /** The committed epochs, newest first. */
+    public List<Long> epochs() {
+        return commits.stream().map(Head.Commit::epoch).toList();
+    }
+
+    public Manifest manifest(long epoch) {
+        Head.Commit commit = commits.stream()
+                .filter(candidate -> candidate.epoch() == epoch)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("Epoch " + epoch + " is not among " + epochs()));
+        return Manifest.read(folder, commit.manifest());
+    }
+
+    /** The whole state of an epoch, in one store. */
+    public StateStore restore(Manifest manifest, MemoryBudget budget) {
+        return restore(manifest, budget, 0, 1);
+    }
+
+    /**
+     * The key groups that one of so many partitions owns. If the epoch had as many, the store goes on with its old log.
+     * If not, it is put together from those that held its groups, and its first epoch writes it whole.
+     */
+    public StateStore restore(Manifest manifest, MemoryBudget budget, int partition, int partitions) {
+        if (manifest.partitions() == partitions) {
+            StoredLog log = manifest.logs().get(partition);
+            StateStore store = log.load(folder, budget, partition);
+            storedLogs.put(store.lineage(), log);
+            return store;
+        }
+        StateStore store = new StateStore(budget, partition);
+        try {
+            for (int old = 0; old < manifest.partitions(); old++) {
+                if (KeyGroups.overlap(old, manifest.partitions(), partition, partitions)) {
+                    try (StateStore source = manifest.logs().get(old).load(folder, budget, old)) {
+                        StateLoader.copyKeyGroups(source, store, partition, partitions);
+                    }
+                }
+            }
+            return store;
+        } catch (RuntimeException failure) {
+            store.close();
+            throw failure;
+        }
+    }
+
+    /**
+     * Starts an epoch from a snapshot of each partition, and takes over the duty to close them. Its commit gives up every
+     * epoch whose number is not lower, which is how a start that fell back replaces a damaged one.
+     */
+    public EpochWriter begin(long epoch, List<StateSnapshot> snapshots) {
+        if (inFlight) {
+            snapshots.forEach(StateSnapshot::close);
+            throw new IllegalStateException("An epoch is still in flight");
+        }
+        inFlight = true;
+        Supplier<CheckedWriter> newFile = () -> newFile(Folder.STATE, Long.toString(epoch), ".log");
+        List<LogWriter> logs = snapshots.stream()
+                .map(snapshot -> new LogWriter(snapshot, storedLogs.get(snapshot.lineage()), newFile))
+                .toList();
+        return new EpochWriter(this, epoch, logs, buffer);
+    }
+
+    /**
+     * Durably writes a file for epochs to {@linkplain EpochWriter#keep keep}. It is deleted with the last of them, and if
+     * none keeps it, by {@link #release} or after a restart.
+     *
+     * @param label a word for the file's name
+     */
+    public StoredFile attach(String label, Content content) {
+        try (CheckedWriter file = newFile(Folder.ATTACHMENTS, label.replaceAll("[^A-Za-z0-9]", "_"), ".bin")) {
+            try {
+                OutputStream out = new BufferedOutputStream(file, 64 << 10) {
+                    @Override
+                    public void close() {}
+                };
+                content.writeTo(out);
+                out.flush();
+            } catch (IOException failure) {
+                throw file.failed(failure);
+            }
+            return file.finish();
+        }
+    }
+
+    /** Checks an attachment whole, and opens it. From then on {@link #findOrphans} spares it. */
+    public InputStream read(StoredFile attachment) {
+        folder.verify(attachment);
+        retention.spare(attachment);
+        String location = folder.locate(attachment.name());
+        try {
+            return new BufferedInputStream(folder.storage().read(location), 64 << 10);
+        } catch (IOException failure) {
+            throw CheckpointException.failed("read", location, failure);
+        }
+    }
+
+    /** Gives up an attachment that no later epoch will keep and no journal record names. */
+    public void release(StoredFile attachment) {
+        retention.release(attachment.name());
+    }
+
+    /**
+     * Has {@link #doWork} delete what earlier runs left and no epoch keeps. Call it once, after the replay has read the
+     * attachments that only the journal names.
+     */
+    public void findOrphans() {
+        retention.findOrphans(token);
+    }
+
+    /** Deletes one file that is no longer needed. Returns 0 if there is none. */
+    public int doWork() {
+        return retention.deleteOne();
+    }
+
+    void commit(Manifest manifest, List<Object> lineages) {
+        StoredFile stored;
+        try (CheckedWriter file = newFile(Folder.MANIFESTS, Long.toString(manifest.epoch()), ".manifest")) {
+            byte[] sealed = manifest.seal();
+            file.write(sealed, 0, sealed.length);
+            stored = file.finish();
+        }
+        Head.Commit commit = new Head.Commit(manifest.epoch(), stored);
+        List<Head.Commit> next = Stream.concat(
+                        Stream.of(commit),
+                        commits.stream()
+                                .filter(older -> older.epoch() < commit.epoch())
+                                .limit(1))
+                .toList();
+        new Head(id, next).write(folder);
+
+        commits = next;
+        retention.hold(commit, manifest);
+        retention.holdOnly(next);
+        storedLogs.clear();
+        for (int partition = 0; partition < lineages.size(); partition++) {
+            storedLogs.put(lineages.get(partition), manifest.logs().get(partition));
+        }
+    }
+
+    void landed() {
+        inFlight = false;
+    }
+
+    private CheckedWriter newFile(String subfolder, String label, String extension) {
+        return new CheckedWriter(
+                folder, subfolder + "/" + label + "-" + token + "-" + fileCount.incrementAndGet() + extension);
+    }
+}

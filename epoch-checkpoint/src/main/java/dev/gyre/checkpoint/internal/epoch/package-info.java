@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.checkpoint.internal.epoch;
+
+import org.jspecify.annotations.NullMarked;
