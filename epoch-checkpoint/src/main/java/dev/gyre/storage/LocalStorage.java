@@ -5,7 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -151,7 +151,8 @@ public final class LocalStorage implements Storage {
     /** Makes the names in a folder survive a power loss. */
     public static void syncFolder(Path folder) throws IOException {
         if (SYNCS_FOLDERS) {
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+            // Unlike a FileChannel, this one is not closed by an interrupt of the caller.
+            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
                 channel.force(true);
             }
         }

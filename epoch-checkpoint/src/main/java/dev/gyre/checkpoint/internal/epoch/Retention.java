@@ -57,7 +57,7 @@ final class Retention {
 
     synchronized void release(String name) {
         spared.remove(name);
-        if (filesByCommit.values().stream().noneMatch(names -> names.contains(name))) {
+        if (unreadable.isEmpty() && filesByCommit.values().stream().noneMatch(names -> names.contains(name))) {
             unneeded.add(name);
         }
     }
@@ -73,9 +73,7 @@ final class Retention {
                 .filter(name -> name.matches("\\.head\\..*\\.tmp"))
                 .forEach(names::add);
         synchronized (this) {
-            if (unreadable.isEmpty()) {
-                names.stream().filter(name -> !spared.contains(name)).forEach(this::release);
-            }
+            names.stream().filter(name -> !spared.contains(name)).forEach(this::release);
         }
     }
 
