@@ -11,6 +11,9 @@ import java.util.List;
  *     new part empty, also when a part of that name was removed earlier.
  */
 public record StateDescription(String kind, List<Trait> identity, List<String> parts) {
+    /** Of an operator that keeps nothing from one batch to the next. */
+    public static final StateDescription NONE = new StateDescription("batch buffer", List.of(), List.of());
+
     public StateDescription {
         identity = List.copyOf(identity);
         parts = List.copyOf(parts);

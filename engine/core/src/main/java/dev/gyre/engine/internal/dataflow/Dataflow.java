@@ -20,6 +20,9 @@ public interface Dataflow extends AutoCloseable {
     /** The context's clock has moved. Idle inputs and processing-time timers act on it. */
     void onTick();
 
+    /** Stands for the first {@link #onTick} after a start, so that the time without a query is no input's silence. */
+    void onResume();
+
     /** Whether ticks can change the output. If not, an idle query is sent none. */
     boolean needsTicks();
 

@@ -9,8 +9,10 @@ import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.plan.SessionWindow;
 import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.plan.Watermark;
+import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Labeled;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,13 +37,18 @@ final class EventTimes {
 
     /** The watermark's delay, if the expression is event time. */
     OptionalLong delayOf(Plan input, Expression value) {
+        if (value instanceof Labeled labeled) {
+            return delayOf(input, labeled.input());
+        }
         if (value instanceof ColumnRef column) {
             return of(input).stream()
                     .filter(time -> time.column() == column.index())
                     .mapToLong(EventTime::delayMicros)
                     .findFirst();
         }
-        return OptionalLong.empty();
+        return value instanceof Call call && call.name().equals("window_time")
+                ? delayOf(input, call.arguments().get(0))
+                : OptionalLong.empty();
     }
 
     private List<EventTime> find(Plan plan) {

@@ -17,6 +17,7 @@ import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,13 +34,14 @@ final class Lineage {
     private final IdentityHashMap<Plan, List<String>> known = new IdentityHashMap<>();
 
     String of(Plan input, Expression value) {
-        return shorten(spelledOut(value, columns(input)).sql());
+        List<String> columns = columns(input);
+        return shorten(Expressions.canonical(value, column -> columns.get(column.index())));
     }
 
     String of(Plan input, AggregateCall call) {
-        List<String> columns = columns(input);
-        return shorten(
-                call.map(value -> spelledOut(value, columns)).sql() + (call.ignoreNulls() ? " IGNORE NULLS" : ""));
+        AggregateCall spelledOut =
+                call.map(value -> new ColumnRef(0, of(input, value), value.type(), value.nullable()));
+        return shorten(spelledOut.sql() + (call.ignoreNulls() ? " IGNORE NULLS" : ""));
     }
 
     /** A short text that differs for different texts, and is the same in every release. */
@@ -121,15 +123,6 @@ final class Lineage {
 
     private static String anyOf(Stream<String> alternatives) {
         return alternatives.distinct().sorted().collect(Collectors.joining(" | "));
-    }
-
-    private static Expression spelledOut(Expression value, List<String> columns) {
-        if (value instanceof ColumnRef column) {
-            return new ColumnRef(column.index(), columns.get(column.index()), column.type(), column.nullable());
-        }
-        return value.withChildren(value.children().stream()
-                .map(child -> spelledOut(child, columns))
-                .toList());
     }
 
     private static String shorten(String text) {

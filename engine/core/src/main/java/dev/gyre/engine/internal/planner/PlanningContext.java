@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.planner;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.Take;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.Expression;
@@ -66,6 +67,23 @@ public final class PlanningContext {
      */
     public String describe(Plan plan, Expression value) {
         return lineage.of(plan, value) + " " + value.type().sql();
+    }
+
+    /** Differs whenever the result of a batch query over the same data may. */
+    String fingerprint(Plan table) {
+        PlanningContext batch = ofBatch(options.settings());
+        return Lineage.digest(Plans.steps(table).stream()
+                .map(step -> step instanceof Take take
+                        ? take.skipped() + " " + take.count()
+                        : Steps.plan(step, batch, any -> true).explain())
+                .collect(Collectors.joining("\n")));
+    }
+
+    /** Each of the plan's columns, as {@link #describe(Plan, Expression)} gives it. */
+    public List<String> describeColumns(Plan plan) {
+        return Plans.columns(plan.schema()).stream()
+                .map(column -> describe(plan, column))
+                .toList();
     }
 
     /** As {@link #describe(Plan, Expression)}, for an aggregate. */

@@ -9,12 +9,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A stateful step of a query, planned: what the driver must know of its operator, and how to build it. */
-public interface Step {
+public interface Step extends Piece {
     /** Whose rows the operator takes. A step that absorbs the steps before it, such as a time window, skips them. */
     Plan input();
 
-    /** One line for {@code explain}. */
-    String explain();
+    @Override
+    default List<Plan> inputs() {
+        return List.of(input());
+    }
 
     StateDescription state();
 
@@ -30,9 +32,9 @@ public interface Step {
         return null;
     }
 
-    /** What the start should warn of, such as state that can only grow. */
-    default List<String> warnings() {
-        return List.of();
+    /** How far behind this operator's watermark its output may be, which holds back the watermark after it. */
+    default long holdsBackMicros() {
+        return 0;
     }
 
     /** Whether the operator acts on the clock. */

@@ -1,0 +1,64 @@
+package dev.gyre.engine.internal.dataflow;
+
+import dev.gyre.operators.internal.TimedOperator;
+import dev.gyre.operators.internal.stateful.OperatorCounters;
+import dev.gyre.operators.internal.stateful.StatefulOperator;
+
+/** A stateful operator, with what its dataflow must know to call it between rows. */
+public final class DrivenOperator {
+    private final String name;
+    private final StatefulOperator operator;
+    private final OperatorCounters counters;
+    private final Timing timing;
+    private long watermarkMicros = Long.MIN_VALUE;
+
+    /**
+     * When an operator is called.
+     *
+     * @param hearsWatermark whether it has a watermark and a use for it
+     * @param lagMicros how far its watermark is behind the query's
+     * @param wantsEveryMove whether a move of the watermark is worth a batch without data
+     * @param emitsAtBatchEnd whether it holds a row's output until its batch ends
+     * @param perEpoch whether, under the continuous trigger, a batch is an epoch to it and not a row
+     */
+    public record Timing(
+            boolean hearsWatermark,
+            long lagMicros,
+            boolean wantsEveryMove,
+            boolean emitsAtBatchEnd,
+            boolean perEpoch,
+            boolean needsTicks) {}
+
+    public DrivenOperator(String name, StatefulOperator operator, OperatorCounters counters, Timing timing) {
+        this.name = name;
+        this.operator = operator;
+        this.counters = counters;
+        this.timing = timing;
+    }
+
+    StatefulOperator operator() {
+        return operator;
+    }
+
+    Timing timing() {
+        return timing;
+    }
+
+    /** Tells the operator its own watermark, if that has risen. */
+    void advanceTo(long queryWatermarkMicros) {
+        long ownMicros = Math.max(TimedOperator.INITIAL_WATERMARK, queryWatermarkMicros - timing.lagMicros());
+        if (ownMicros > watermarkMicros && timing.hearsWatermark()) {
+            watermarkMicros = ownMicros;
+            operator.onWatermark(ownMicros);
+        }
+    }
+
+    void measureState() {
+        counters.setState(operator.stateRows(), operator.stateBytes());
+    }
+
+    Dataflow.OperatorProgress progress() {
+        return new Dataflow.OperatorProgress(
+                name, counters.stateRows(), counters.stateBytes(), counters.lateRows(), counters.droppedLateRows());
+    }
+}

@@ -1,0 +1,194 @@
+package dev.gyre.engine.internal.dataflow;
+
+import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.stateful.StatefulOperator;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Calls a query's operators between rows, with Spark's timing. The watermark that batch N computes is applied at the
+ * end of batch N + 1: it evicts there, and judges the rows from batch N + 2 on. If an operator evicts, batch N + 1
+ * comes at once, without data.
+ *
+ * <p>Under the continuous trigger a row is a batch, and {@link #endRow} is its end and that of the batch without data.
+ * It skips the operators that have nothing to do there, so a row that moves no watermark costs a few comparisons.
+ */
+public final class WiredDataflow implements Dataflow {
+    private final Operator[] inputs;
+    private final DrivenOperator[] operators;
+    private final DrivenOperator[] perRow;
+    private final StatefulOperator[] emittingAfterRow;
+    private final QueryWatermark watermark;
+    private final StaticSlots staticSlots;
+    private final StateStore state;
+    private final boolean continuous;
+    private final boolean evicts;
+
+    /** Takes the operators in the order of the rows' way. */
+    public WiredDataflow(
+            List<Operator> inputs,
+            List<DrivenOperator> operators,
+            QueryWatermark watermark,
+            StaticSlots staticSlots,
+            StateStore state,
+            boolean continuous) {
+        this.operators = operators.toArray(DrivenOperator[]::new);
+        this.perRow = operators.stream()
+                .filter(driven -> continuous && !driven.timing().perEpoch())
+                .toArray(DrivenOperator[]::new);
+        this.emittingAfterRow = Arrays.stream(perRow)
+                .filter(driven -> driven.timing().emitsAtBatchEnd())
+                .map(DrivenOperator::operator)
+                .toArray(StatefulOperator[]::new);
+        this.inputs = inputs.stream().map(this::answeringAtOnce).toArray(Operator[]::new);
+        this.watermark = watermark;
+        this.staticSlots = staticSlots;
+        this.state = state;
+        this.continuous = continuous;
+        this.evicts = operators.stream().anyMatch(driven -> driven.timing().wantsEveryMove());
+        for (DrivenOperator driven : operators) {
+            driven.advanceTo(watermark.appliedMicros());
+            driven.measureState();
+        }
+    }
+
+    private Operator answeringAtOnce(Operator input) {
+        if (emittingAfterRow.length == 0) {
+            return input;
+        }
+        return row -> {
+            input.onRow(row);
+            emitAfterRow();
+        };
+    }
+
+    private void emitAfterRow() {
+        for (StatefulOperator operator : emittingAfterRow) {
+            operator.onBatchEnd();
+        }
+    }
+
+    @Override
+    public Operator input(int stream) {
+        return inputs[stream];
+    }
+
+    @Override
+    public void endRow() {
+        if (!evicts && watermark.isPending()) {
+            applyPerRow();
+        }
+        watermark.update();
+        runBatchesWithoutData();
+    }
+
+    private void runBatchesWithoutData() {
+        while (evicts && watermark.isPending()) {
+            applyPerRow();
+            watermark.update();
+        }
+    }
+
+    private void applyPerRow() {
+        long watermarkMicros = watermark.apply();
+        for (DrivenOperator driven : perRow) {
+            driven.advanceTo(watermarkMicros);
+            if (driven.timing().emitsAtBatchEnd()) {
+                driven.operator().onBatchEnd();
+            }
+        }
+    }
+
+    @Override
+    public void onTick() {
+        for (DrivenOperator driven : operators) {
+            driven.operator().onTick();
+            driven.measureState();
+        }
+        watermark.onTick();
+        if (continuous) {
+            emitAfterRow();
+            watermark.update();
+            runBatchesWithoutData();
+        }
+    }
+
+    @Override
+    public void onResume() {
+        watermark.onResume();
+        onTick();
+    }
+
+    @Override
+    public boolean needsTicks() {
+        return watermark.followsClock()
+                || Arrays.stream(operators).anyMatch(driven -> driven.timing().needsTicks());
+    }
+
+    @Override
+    public void endBatch() {
+        // An epoch must not count as a batch of its own, or which rows are late would depend on where it ends.
+        long watermarkMicros = continuous ? watermark.appliedMicros() : watermark.apply();
+        for (DrivenOperator driven : operators) {
+            driven.advanceTo(watermarkMicros);
+            driven.operator().onBatchEnd();
+            driven.measureState();
+        }
+        watermark.update();
+        watermark.onBatchEnd();
+    }
+
+    @Override
+    public boolean needsAnotherBatch() {
+        return !continuous
+                && ((evicts && watermark.isPending())
+                        || Arrays.stream(operators)
+                                .anyMatch(driven -> driven.operator().needsAnotherBatch()));
+    }
+
+    @Override
+    public void flushState() {
+        watermark.flushState();
+        for (DrivenOperator driven : operators) {
+            driven.operator().flushState();
+        }
+    }
+
+    @Override
+    public void swap(int staticSide, StaticTable table) {
+        staticSlots.swap(staticSide, table);
+    }
+
+    @Override
+    public int doWork() {
+        int work = state.doWork();
+        for (DrivenOperator driven : operators) {
+            work += driven.operator().doWork();
+        }
+        return work;
+    }
+
+    @Override
+    public long watermarkMicros() {
+        return watermark.publishedMicros();
+    }
+
+    @Override
+    public int slowestStream() {
+        return watermark.slowestStream();
+    }
+
+    @Override
+    public List<OperatorProgress> progress() {
+        return Arrays.stream(operators).map(DrivenOperator::progress).toList();
+    }
+
+    @Override
+    public void close() {
+        for (DrivenOperator driven : operators) {
+            driven.operator().close();
+        }
+        staticSlots.close();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.gyre.engine.internal.planner;
+
+import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.connector.OutputMode;
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.dataflow.DrivenOperator;
+import dev.gyre.engine.internal.dataflow.InputWatermark;
+import dev.gyre.engine.internal.dataflow.QueryWatermark;
+import dev.gyre.engine.internal.dataflow.StaticSlots;
+import dev.gyre.engine.internal.dataflow.StaticTable;
+import dev.gyre.engine.internal.dataflow.WiredDataflow;
+import dev.gyre.engine.internal.plan.Aggregate;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.plan.Watermark;
+import dev.gyre.engine.internal.planner.change.StateCatalog;
+import dev.gyre.engine.internal.planner.join.Lookup;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.RowContext;
+import dev.gyre.operators.internal.codegen.ExpressionCompiler;
+import dev.gyre.operators.internal.join.LookupJoin;
+import dev.gyre.operators.internal.join.StreamJoin;
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.OperatorCounters;
+import dev.gyre.operators.internal.stateful.StatefulOperator;
+import dev.gyre.operators.internal.stateless.FanOut;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Builds a graph's operators, from the outputs back to the streams, since each is made with the one that it feeds. */
+final class Assembly {
+    private static final String CATALOG_TABLE = "query/catalog";
+    private static final String SCRATCH = StateCatalog.OPERATORS + "scratch-";
+
+    private final Graph graph;
+    private final DataflowOptions options;
+    private final StateStore state;
+    private final RowContext rows;
+    private final ExpressionCompiler compiler;
+    private final Map<Node, String> prefixes = new HashMap<>();
+    private final List<OperatorContext> contexts = new ArrayList<>();
+
+    // Filled from the front, so that each ends up in the order of the rows' way.
+    private final Map<Node, Deque<Operator>> consumers = new HashMap<>();
+    private final Deque<Operator> entries = new ArrayDeque<>();
+    private final Deque<InputWatermark> watermarks = new ArrayDeque<>();
+    private final Deque<DrivenOperator> driven = new ArrayDeque<>();
+    private final Deque<Consumer<StaticTable>> lookups = new ArrayDeque<>();
+
+    Assembly(Graph graph, DataflowOptions options, StateStore state, RowContext rows) {
+        this.graph = graph;
+        this.options = options;
+        this.state = state;
+        this.rows = rows;
+        this.compiler = new ExpressionCompiler(options.settings());
+    }
+
+    Dataflow assemble(List<Operator> outputs) {
+        nameState();
+        for (int i = outputs.size() - 1; i >= 0; i--) {
+            consumersOf(graph.outputs().get(i)).addFirst(outputs.get(i));
+        }
+        for (int i = graph.nodes().size() - 1; i >= 0; i--) {
+            Node node = graph.nodes().get(i);
+            OperatorContext context = new OperatorContext(
+                    state,
+                    prefixes.getOrDefault(node, SCRATCH + i + "/"),
+                    compiler,
+                    rows,
+                    options.settings(),
+                    new OperatorCounters());
+            contexts.add(context);
+            List<Operator> built = build(node, context, FanOut.of(List.copyOf(consumersOf(node))));
+            for (int input = node.inputs().size() - 1; input >= 0; input--) {
+                consumersOf(node.inputs().get(input)).addFirst(built.get(input));
+            }
+        }
+        dropOrphans();
+        return new WiredDataflow(
+                List.copyOf(entries),
+                List.copyOf(driven),
+                new QueryWatermark(List.copyOf(watermarks), options.idleTimeoutMicros(), state, rows),
+                new StaticSlots(List.copyOf(lookups)),
+                state,
+                options.continuous());
+    }
+
+    /** Gives what takes the rows of each of the node's inputs. */
+    private List<Operator> build(Node node, OperatorContext context, Operator next) {
+        Piece piece = node.piece();
+        if (piece instanceof Step step) {
+            StatefulOperator operator = step.create(context, next);
+            driven.addFirst(new DrivenOperator(step.state().kind(), operator, context.counters(), timing(node, step)));
+            return operator instanceof StreamJoin join ? List.of(join, join.right()) : List.of(operator);
+        }
+        if (piece instanceof Piece.Stateless stateless) {
+            return List.of(stateless.factory().apply(context, next));
+        }
+        if (piece instanceof Lookup lookup) {
+            LookupJoin join = new LookupJoin(lookup.spec(), context, next);
+            lookups.addFirst(table -> join.use(((LoadedTable) table).table()));
+            return List.of(join);
+        }
+        if (piece instanceof Piece.Watch watch) {
+            InputWatermark watermark = new InputWatermark(declaration(watch.watermark()), context, next);
+            watermarks.addFirst(watermark);
+            return List.of(watermark);
+        }
+        if (piece instanceof Piece.Entry) {
+            entries.addFirst(next);
+        }
+        return Collections.nCopies(node.inputs().size(), piece instanceof Piece.Refusal refusal ? refusal : next);
+    }
+
+    private DrivenOperator.Timing timing(Node node, Step step) {
+        boolean hasWatermark = node.inputLagMicros() != Node.NO_WATERMARK;
+        // Spark runs a batch without data for any aggregate that emits changes, whether or not it can evict.
+        boolean updates = node.plan() instanceof Aggregate && node.mode() == OutputMode.UPDATE;
+        return new DrivenOperator.Timing(
+                hasWatermark && step.watermarkUse() != Step.WatermarkUse.NONE,
+                Math.max(0, node.inputLagMicros()),
+                hasWatermark && (updates || step.watermarkUse() == Step.WatermarkUse.EVICTS),
+                step.emission() == Step.Emission.AT_BATCH_END,
+                node.perEpoch(),
+                step.needsTicks());
+    }
+
+    private InputWatermark.Declaration declaration(Watermark watermark) {
+        List<Relation> streams =
+                Plans.relations(watermark).stream().filter(Relation::streaming).toList();
+        return new InputWatermark.Declaration(
+                watermark.schema().field(watermark.column()).name(),
+                graph.streams().indexOf(streams.get(0)),
+                watermark.column(),
+                watermark.delayMicros(),
+                streams.stream().mapToLong(options.maxFutureSkewMicros()).min().orElseThrow());
+    }
+
+    private Deque<Operator> consumersOf(Node node) {
+        return consumers.computeIfAbsent(node, _ignored -> new ArrayDeque<>());
+    }
+
+    /** Gives each operator the prefix of the one that it continues, and records the names for the next start. */
+    private void nameState() {
+        StateCursor stored = state.table(CATALOG_TABLE).cursor();
+        StateCatalog earlier = stored.findOrCreate(0, 0)
+                ? StateCatalog.EMPTY
+                : StateCatalog.fromBytes(new Slice()
+                        .wrap(stored.value(), 0, stored.value().capacity())
+                        .toBytes());
+        StateCatalog catalog = graph.catalog().following(earlier);
+        byte[] bytes = catalog.toBytes();
+        stored.resize(bytes.length).putBytes(0, bytes);
+        List<Node> stateful = graph.statefulNodes();
+        for (int i = 0; i < stateful.size(); i++) {
+            prefixes.put(stateful.get(i), catalog.entries().get(i).prefix());
+        }
+    }
+
+    private void dropOrphans() {
+        state.names().stream()
+                .filter(name -> name.startsWith(StateCatalog.OPERATORS))
+                .filter(name -> contexts.stream().noneMatch(context -> context.uses(name)))
+                .forEach(state::drop);
+    }
+}

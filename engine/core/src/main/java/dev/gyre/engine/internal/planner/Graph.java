@@ -1,0 +1,103 @@
+package dev.gyre.engine.internal.planner;
+
+import dev.gyre.connector.OutputMode;
+import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.dataflow.Output;
+import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.planner.change.StateCatalog;
+import dev.gyre.engine.internal.planner.change.StateEntry;
+import dev.gyre.operators.internal.stateful.StateDescription;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The operators of a streaming query, before they are built.
+ *
+ * @param nodes each after its inputs, which is the order of the rows' way
+ * @param outputs the node that feeds each of the query's outputs
+ */
+record Graph(List<Node> nodes, List<Node> outputs) {
+    static Graph of(List<Output> outputs, DataflowOptions options) {
+        SharedPlans shared = new SharedPlans();
+        List<Output> plans = outputs.stream()
+                .map(output -> new Output(shared.add(output.plan()), output.mode()))
+                .toList();
+        Builder builder = new Builder(shared, options);
+        List<Node> roots = plans.stream()
+                .map(output -> builder.node(output.plan(), output.mode()))
+                .toList();
+        return new Graph(List.copyOf(builder.nodes), roots);
+    }
+
+    /** The pieces of one kind, in the order of the rows' way. */
+    <P extends Piece> List<P> pieces(Class<P> kind) {
+        return nodes.stream()
+                .map(Node::piece)
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
+    }
+
+    List<Relation> streams() {
+        return pieces(Piece.Entry.class).stream().map(Piece.Entry::relation).toList();
+    }
+
+    /** The nodes that keep something from one batch to the next. */
+    List<Node> statefulNodes() {
+        return nodes.stream()
+                .filter(node -> !node.state().equals(StateDescription.NONE))
+                .toList();
+    }
+
+    /** Has an entry for each of {@link #statefulNodes}. */
+    StateCatalog catalog() {
+        String watermarks = fingerprints(nodes.stream().filter(node -> node.piece() instanceof Piece.Watch));
+        List<StateEntry> entries = statefulNodes().stream()
+                .map(node -> new StateEntry(node.state(), "", node.inputFingerprint(), node.cause(watermarks)))
+                .toList();
+        return new StateCatalog(fingerprints(outputs.stream()), 0, entries);
+    }
+
+    private static String fingerprints(Stream<Node> nodes) {
+        return Lineage.digest(nodes.map(Node::fingerprint).collect(Collectors.joining(" ")));
+    }
+
+    private static final class Builder {
+        private final SharedPlans shared;
+        private final DataflowOptions options;
+        private final List<Node> nodes = new ArrayList<>();
+        private final Map<OutputMode, PlanningContext> contexts = new EnumMap<>(OutputMode.class);
+        private final Map<OutputMode, IdentityHashMap<Plan, Node>> byMode = new EnumMap<>(OutputMode.class);
+        private final IdentityHashMap<Plan, Node> forAnyMode = new IdentityHashMap<>();
+
+        Builder(SharedPlans shared, DataflowOptions options) {
+            this.shared = shared;
+            this.options = options;
+        }
+
+        /** Outputs of different modes share everything before the first aggregate. */
+        Node node(Plan plan, OutputMode mode) {
+            IdentityHashMap<Plan, Node> known = Plans.aggregatesStream(plan)
+                    ? byMode.computeIfAbsent(mode, _ignored -> new IdentityHashMap<>())
+                    : forAnyMode;
+            Node node = known.get(plan);
+            if (node == null) {
+                PlanningContext context =
+                        contexts.computeIfAbsent(mode, _ignored -> PlanningContext.ofStream(options, mode));
+                Piece piece = Steps.plan(plan, context, shared::isShared);
+                List<Node> inputs =
+                        piece.inputs().stream().map(input -> node(input, mode)).toList();
+                node = new Node(plan, piece, inputs, context);
+                known.put(plan, node);
+                nodes.add(node);
+            }
+            return node;
+        }
+    }
+}

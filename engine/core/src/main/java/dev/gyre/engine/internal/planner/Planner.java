@@ -1,0 +1,20 @@
+package dev.gyre.engine.internal.planner;
+
+import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.dataflow.Output;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.planner.check.StreamingChecks;
+import java.util.List;
+
+/** Turns the optimized plans of a streaming query into operators. {@link BatchRunner} does so for a batch. */
+public final class Planner {
+    private Planner() {}
+
+    /** Throws if the query cannot run as a stream. Nothing is compiled or opened yet. */
+    public static PhysicalPlan plan(List<Output> outputs, DataflowOptions options) {
+        for (Output output : outputs) {
+            StreamingChecks.check(output.plan(), PlanningContext.ofStream(options, output.mode()));
+        }
+        return new StreamingPlan(Graph.of(outputs, options), options);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.engine.internal.planner.change;
+
+import org.jspecify.annotations.NullMarked;

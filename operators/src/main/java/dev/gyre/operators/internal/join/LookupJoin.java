@@ -1,0 +1,134 @@
+package dev.gyre.operators.internal.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.PairPredicate;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.RowGuard;
+import dev.gyre.operators.internal.stateful.RowKey;
+import dev.gyre.operators.internal.stateless.PairOutput;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Joins each row, as the left one, with the rows of a table. It keeps nothing of the rows that pass. */
+public final class LookupJoin implements Operator {
+    private final RowKey key;
+    private final RangeEnd atLeast;
+    private final RangeEnd atMost;
+    private final @Nullable PairPredicate residual;
+    private final boolean emitsPairs;
+    private final boolean emitsMatched;
+    private final boolean emitsUnmatched;
+    private final RowGuard guard;
+    private final PairOutput output;
+    private @Nullable LookupTable table;
+    private LookupTable.@Nullable Candidates candidates;
+
+    /** The numbers of the table's rows that have found a partner, in a full join. */
+    private final @Nullable BitSet matchedRows;
+
+    /** Which rows are kept. */
+    public enum Kind {
+        INNER,
+        LEFT,
+        SEMI,
+        ANTI,
+        /** Only for a batch, which ends with {@link #finish}. */
+        FULL
+    }
+
+    /** A join whose table is on the right. The residual is what equal keys leave of the condition. */
+    public record Spec(Kind kind, JoinKeys keys, RangeCondition range, Expression residual, PairOutput.Shape shape) {
+        /** An empty table for this join, in a store of its own. */
+        public LookupTable newTable(OperatorContext context) {
+            int columns = shape.right().size();
+            return range.isEmpty() || kind == Kind.FULL
+                    ? new HashedTable(keys.right(), columns, kind == Kind.FULL, context)
+                    : new RangedTable(keys.right(), range, columns, context);
+        }
+    }
+
+    public LookupJoin(Spec spec, OperatorContext context, Operator next) {
+        Kind kind = spec.kind();
+        this.key = new RowKey(spec.keys().left(), context);
+        this.atLeast = new RangeEnd(spec.range().rowAtLeast(), Long.MAX_VALUE, context);
+        this.atMost = new RangeEnd(spec.range().rowAtMost(), Long.MIN_VALUE, context);
+        this.residual = spec.residual().equals(Literal.TRUE)
+                ? null
+                : context.compiler()
+                        .pairPredicate(spec.residual(), spec.shape().left().size())
+                        .create(context.rows());
+        this.emitsPairs = kind != Kind.SEMI && kind != Kind.ANTI;
+        this.emitsMatched = kind == Kind.SEMI;
+        this.emitsUnmatched = kind != Kind.INNER && kind != Kind.SEMI;
+        this.matchedRows = kind == Kind.FULL ? new BitSet() : null;
+        this.guard = context.guard(spec.shape().left());
+        this.output = new PairOutput(spec.shape(), context, next);
+    }
+
+    /** Puts a frozen table in place, between two rows. */
+    public void use(LookupTable newTable) {
+        table = newTable;
+        candidates = newTable.reader();
+    }
+
+    @Override
+    public void onRow(BinaryRow row) {
+        LookupTable.Candidates found = requireNonNull(candidates, "A join needs its table before its first row.");
+        BinaryRow partner;
+        try {
+            partner = first(row, found);
+        } catch (DataException error) {
+            guard.reject(row, error);
+            return;
+        }
+        if (partner != null && emitsPairs) {
+            emitPairs(row, partner, found);
+        } else if (partner != null ? emitsMatched : emitsUnmatched) {
+            output.emitLeftAlone(row);
+        }
+    }
+
+    private @Nullable BinaryRow first(BinaryRow row, LookupTable.Candidates found) {
+        if (!key.read(row) || !atLeast.read(row) || !atMost.read(row)) {
+            return null;
+        }
+        found.find(key, atLeast.value(), atMost.value());
+        return next(row, found);
+    }
+
+    private @Nullable BinaryRow next(BinaryRow row, LookupTable.Candidates found) {
+        BinaryRow candidate = found.next();
+        while (candidate != null && residual != null && !residual.test(row, candidate)) {
+            candidate = found.next();
+        }
+        return candidate;
+    }
+
+    private void emitPairs(BinaryRow row, BinaryRow firstPartner, LookupTable.Candidates found) {
+        for (BinaryRow partner = firstPartner; partner != null; ) {
+            if (matchedRows != null) {
+                matchedRows.set(((HashedTable.Reader) found).rowNumber());
+            }
+            output.emit(row, partner);
+            try {
+                partner = next(row, found);
+            } catch (DataException error) {
+                guard.reject(row, error);
+                return;
+            }
+        }
+    }
+
+    /** Ends a batch: a full join emits the table's rows that found no partner. */
+    public void finish() {
+        if (matchedRows != null && table instanceof HashedTable hashed) {
+            hashed.forEachRow(matchedRows, output::emitRightAlone);
+        }
+    }
+}
