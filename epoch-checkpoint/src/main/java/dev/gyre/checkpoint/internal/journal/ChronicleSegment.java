@@ -1,0 +1,92 @@
+package dev.gyre.checkpoint.internal.journal;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.queue.ChronicleQueue;
+import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.RollCycles;
+import net.openhft.chronicle.wire.DocumentContext;
+
+/**
+ * A Chronicle queue of one file. Its clock stands still, so it never rolls, and it is never opened again, so it meets
+ * neither a torn document nor a dead writer's lock.
+ */
+final class ChronicleSegment implements JournalDisk.Segment {
+    /** Room for the queue's header, its metadata file, and the index blocks that it may put before any document. */
+    private static final int HEADROOM_BYTES = 1 << 20;
+
+    private static final int INDEX_COUNT = 1 << 10;
+    private static final int INDEX_SPACING = 1 << 8;
+
+    private final ChronicleQueue queue;
+    private final ExcerptAppender appender;
+    private final FileChannel file;
+    private long allocatedBytes;
+
+    private ChronicleSegment(ChronicleQueue queue, ExcerptAppender appender, FileChannel file) {
+        this.queue = queue;
+        this.appender = appender;
+        this.file = file;
+    }
+
+    static ChronicleSegment create(Path folder, int expectedBytes) throws IOException {
+        Files.createDirectories(folder);
+        if (folder.toFile().getUsableSpace() < 4L * HEADROOM_BYTES) {
+            throw new IOException(folder + ": No space left on device");
+        }
+        ChronicleQueue queue = Chronicles.builder(folder)
+                .rollCycle(RollCycles.DEFAULT)
+                .timeProvider(() -> 0)
+                .indexCount(INDEX_COUNT)
+                .indexSpacing(INDEX_SPACING)
+                .blockSize(expectedBytes + HEADROOM_BYTES)
+                .build();
+        try {
+            ExcerptAppender appender = queue.createAppender();
+            appender.singleThreadedCheckDisabled(true);
+            // The file comes into being with its first document.
+            try (DocumentContext first = appender.writingDocument(true)) {
+                first.wire().bytes().writeInt(0);
+            }
+            Path path = folder.resolve(JournalDisk.SEGMENT_FILE);
+            FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+            file.force(true);
+            LocalJournalDisk.forceFolders(path);
+            return new ChronicleSegment(queue, appender, file);
+        } catch (IOException | RuntimeException e) {
+            queue.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void append(byte[] document, int offset, int length) throws IOException {
+        long end = appender.wire().bytes().writePosition();
+        if (end + length + HEADROOM_BYTES / 2 > allocatedBytes) {
+            long wanted = end + length + HEADROOM_BYTES;
+            LocalJournalDisk.allocate(file, Math.max(end, allocatedBytes), wanted);
+            allocatedBytes = wanted;
+        }
+        try (DocumentContext context = appender.writingDocument()) {
+            Bytes<?> bytes = context.wire().bytes();
+            bytes.write(document, offset, length);
+        }
+    }
+
+    /** Through the file, because Chronicle's own sync does not reach the disk. */
+    @Override
+    public void force() throws IOException {
+        file.force(false);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (file) {
+            queue.close();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.gyre.checkpoint.internal.journal;
+
+import java.nio.file.Path;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
+
+/** The one door to Chronicle Queue, which must be checked for and configured before its first class loads. */
+public final class Chronicles {
+    /** What the JVM must be started with. */
+    public static final String JVM_FLAGS =
+            "--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED";
+
+    private static final long LOCK_TIMEOUT_MILLIS = 2_000;
+
+    private Chronicles() {}
+
+    /** Fails, listing the flags, unless Chronicle can run in this JVM. Its own errors would mislead. */
+    public static void require(String user) {
+        Module base = Object.class.getModule();
+        Module own = Chronicles.class.getModule();
+        if (!base.isOpen("java.lang.reflect", own) || !base.isExported("sun.nio.ch", own)) {
+            throw new CheckpointException(
+                    "MISSING_JVM_FLAGS",
+                    "%s uses Chronicle Queue, which needs these JVM flags: %s".formatted(user, JVM_FLAGS));
+        }
+        unlessSet("chronicle.analytics.disable", "true");
+        unlessSet("chronicle.announcer.disable", "true");
+        unlessSet("disable.resource.warning", "true");
+        unlessSet("disable.perf.info", "true");
+        unlessSet("chronicle.disk.monitor.disable", "true");
+    }
+
+    /** Starts to open the queue in a folder. Call {@link #require} first. */
+    public static SingleChronicleQueueBuilder builder(Path folder) {
+        return SingleChronicleQueueBuilder.binary(folder).timeoutMS(LOCK_TIMEOUT_MILLIS);
+    }
+
+    private static void unlessSet(String property, String value) {
+        System.getProperties().putIfAbsent(property, value);
+    }
+}

@@ -1,0 +1,187 @@
+package dev.gyre.checkpoint.internal.journal;
+
+import java.util.zip.CRC32C;
+import org.agrona.BitUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * The memory of an input ring: a slot for each entry, and an overflow area for payloads that no slot can hold. Who may
+ * touch which slot is the ring's business.
+ *
+ * <pre>
+ * slot | seal: 8 | payload length: 4 | tag: 4 | the payload, or its offset in the overflow area: 4 |
+ * seal   check: bits 0-31 | mark: bits 32-39 | lap: bits 40-63
+ * </pre>
+ *
+ * The seal is written last and in one store. Its lap says which turn of the ring the slot belongs to. Its check is the
+ * payload's CRC32C mixed with the sequence and the other fields, so a slot that was torn or left unfinished fails it.
+ */
+public final class Slots {
+    static final int HEADER_BYTES = 16;
+
+    private static final int LENGTH = 8;
+    private static final int TAG = 12;
+    private static final int MARK_SHIFT = 32;
+    private static final int LAP_SHIFT = 40;
+    private static final int SECTOR_BYTES = 512;
+
+    /** How big a ring is. The number of slots and their size are powers of two. */
+    public record Shape(int count, int slotBytes, int overflowBytes) {
+        /** A ring of about this many bytes, in whose slots the usual payload fits. */
+        public static Shape of(int ringBytes, int usualPayloadBytes, int overflowBytes) {
+            int slotBytes = Math.min(ringBytes / 16, BitUtil.findNextPositivePowerOfTwo(HEADER_BYTES + usualPayloadBytes));
+            return new Shape(ringBytes / slotBytes, slotBytes, overflowBytes);
+        }
+
+        int ringBytes() {
+            return count * slotBytes;
+        }
+    }
+
+    /** What recovery finds where it looks for a sequence. */
+    enum Finding {
+        WHOLE,
+        /** Never finished, or lost with the power. */
+        ABSENT,
+        /** Reused for a later sequence. */
+        OVERWRITTEN,
+        /** Changed in a way that no crash explains. */
+        DAMAGED
+    }
+
+    private final Shape shape;
+    private final UnsafeBuffer slots;
+    private final int mask;
+    private final int lapShift;
+    private final int slotShift;
+    private final int inlineBytes;
+    private UnsafeBuffer overflow;
+
+    Slots(Shape shape, UnsafeBuffer slots, UnsafeBuffer overflow) {
+        this.shape = shape;
+        this.slots = slots;
+        this.overflow = overflow;
+        mask = shape.count - 1;
+        lapShift = Integer.numberOfTrailingZeros(shape.count);
+        slotShift = Integer.numberOfTrailingZeros(shape.slotBytes);
+        inlineBytes = shape.slotBytes - HEADER_BYTES;
+    }
+
+    /** Slots that do not outlive the process. Their overflow area starts empty. */
+    public static Slots onHeap(Shape shape) {
+        return new Slots(shape, new UnsafeBuffer(new byte[shape.ringBytes()]), new UnsafeBuffer(new byte[0]));
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public boolean overflows(int payloadBytes) {
+        return payloadBytes > inlineBytes;
+    }
+
+    public int overflowCapacity() {
+        return overflow.capacity();
+    }
+
+    /** Replaces the overflow area of slots on the heap, while no entry is in it. */
+    public void growOverflow(int bytes) {
+        overflow = new UnsafeBuffer(new byte[bytes]);
+    }
+
+    /** Stores an entry. The offset is where its payload goes if it overflows. */
+    public void write(long sequence, Entry entry, int overflowOffset) {
+        int slot = slot(sequence);
+        int length = entry.length();
+        slots.putInt(slot + LENGTH, length);
+        slots.putInt(slot + TAG, entry.tag());
+        if (overflows(length)) {
+            slots.putInt(slot + HEADER_BYTES, overflowOffset);
+            overflow.putBytes(overflowOffset, entry.buffer(), entry.offset(), length);
+        } else {
+            slots.putBytes(slot + HEADER_BYTES, entry.buffer(), entry.offset(), length);
+        }
+        slots.putLongOrdered(slot, seal(sequence, entry, 0));
+    }
+
+    /** Views a published slot. Gives false if it was given up without an entry. */
+    public boolean read(long sequence, Entry entry) {
+        int slot = slot(sequence);
+        long seal = slots.getLong(slot);
+        if (lapsAhead(seal, sequence) != 0) {
+            return false;
+        }
+        view(slot, entry);
+        int mark = mark(seal);
+        entry.note(mark, (int) seal ^ mix(sequence, entry, mark));
+        return true;
+    }
+
+    /** Leaves a note on the entry that was just read, as durable as the entry itself. */
+    public void mark(long sequence, Entry entry, int mark) {
+        slots.putLongOrdered(slot(sequence), seal(sequence, entry, mark));
+    }
+
+    /** Looks for a sequence in slots that a dead process left, trusting nothing in them. */
+    Finding recover(long sequence, Entry entry, CRC32C crc) {
+        int slot = slot(sequence);
+        long seal = slots.getLong(slot);
+        int length = slots.getInt(slot + LENGTH);
+        int overflowOffset = slots.getInt(slot + HEADER_BYTES);
+        boolean inBounds = length >= 0
+                && (!overflows(length) || (overflowOffset >= 0 && length <= overflow.capacity() - overflowOffset));
+        if (seal != 0 && inBounds) {
+            view(slot, entry);
+            entry.sum(crc);
+            if ((int) seal == (int) seal(sequence, entry, mark(seal))) {
+                entry.note(mark(seal), entry.checksum());
+                return Finding.WHOLE;
+            }
+        }
+        if (seal == 0 || lapsAhead(seal, sequence) < 0) {
+            return Finding.ABSENT;
+        }
+        if (lapsAhead(seal, sequence) > 0) {
+            return Finding.OVERWRITTEN;
+        }
+        boolean inOneSector = !overflows(length) && shape.slotBytes <= SECTOR_BYTES;
+        return inOneSector ? Finding.DAMAGED : Finding.ABSENT;
+    }
+
+    private void view(int slot, Entry entry) {
+        int length = slots.getInt(slot + LENGTH);
+        int tag = slots.getInt(slot + TAG);
+        if (overflows(length)) {
+            entry.wrap(tag, overflow, slots.getInt(slot + HEADER_BYTES), length);
+        } else {
+            entry.wrap(tag, slots, slot + HEADER_BYTES, length);
+        }
+    }
+
+    private int slot(long sequence) {
+        return ((int) sequence & mask) << slotShift;
+    }
+
+    /** Counts from 1, so that zeros belong to no lap. */
+    private long lapBits(long sequence) {
+        return ((sequence >>> lapShift) + 1) << LAP_SHIFT;
+    }
+
+    private long lapsAhead(long seal, long sequence) {
+        return (seal - lapBits(sequence)) >> LAP_SHIFT;
+    }
+
+    private long seal(long sequence, Entry entry, int mark) {
+        int check = entry.checksum() ^ mix(sequence, entry, mark);
+        return lapBits(sequence) | ((long) mark << MARK_SHIFT) | Integer.toUnsignedLong(check);
+    }
+
+    private static int mark(long seal) {
+        return (int) (seal >>> MARK_SHIFT) & Entry.MAX_MARK;
+    }
+
+    private static int mix(long sequence, Entry entry, int mark) {
+        long fields = ((long) entry.length() << Integer.SIZE) ^ ((long) entry.tag() << Byte.SIZE) ^ mark;
+        return (int) ((((sequence + 1) * 0x9E3779B97F4A7C15L) ^ fields) * 0xD6E8FEB86659FD93L >>> Integer.SIZE);
+    }
+}

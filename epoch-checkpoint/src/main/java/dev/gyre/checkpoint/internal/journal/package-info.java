@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.checkpoint.internal.journal;
+
+import org.jspecify.annotations.NullMarked;
