@@ -28,7 +28,8 @@ public final class LocalJournalDisk implements JournalDisk {
                 file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             allocate(channel, 0, bytes);
             MappedByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
-            mapped.put(0, header).force();
+            mapped.put(0, header);
+ mapped.force();
             channel.force(true);
             forceFolders(file);
             return new MappedFile(mapped, new UnsafeBuffer(mapped));

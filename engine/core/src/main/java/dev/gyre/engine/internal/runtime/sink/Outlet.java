@@ -1,0 +1,23 @@
+package dev.gyre.engine.internal.runtime.sink;
+
+import dev.gyre.connector.OutputNumber;
+import dev.gyre.operators.internal.row.BinaryRow;
+import org.jspecify.annotations.Nullable;
+
+/** The stage's end of one output. Whoever holds the stage's turn calls it. */
+public interface Outlet {
+    /** For a query that is only called. */
+    Outlet NOWHERE = (row, number) -> {};
+
+    void write(BinaryRow row, OutputNumber number);
+
+    /** The stage has run out of events for now. */
+    default void flush() {}
+
+    default void endBatch(long batchId) {}
+
+    default void endEpoch(long epoch) {}
+
+    /** The query has ended, by this failure if there is one. */
+    default void close(@Nullable Throwable failure) {}
+}

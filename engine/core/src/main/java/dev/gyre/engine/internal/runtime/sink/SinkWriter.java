@@ -1,0 +1,186 @@
+package dev.gyre.engine.internal.runtime.sink;
+
+import dev.gyre.api.StructType;
+import dev.gyre.connector.HeldOutput;
+import dev.gyre.connector.Sink;
+import dev.gyre.connector.SinkContext;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import dev.gyre.engine.internal.runtime.agent.Doorbell;
+import dev.gyre.operators.internal.row.RowView;
+import dev.gyre.operators.internal.row.SliceBuilder;
+import java.io.IOException;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Makes every call to one sink: its rows, less those that it holds already, and its part in each commit. */
+public final class SinkWriter implements Agent {
+    /** Which of the output that a replay makes again is kept from the sink. */
+    public enum Skipping {
+        /** The numbers that it holds. */
+        HELD,
+        /** All output of each cause of which it holds some, since the query has changed. */
+        HELD_CAUSES,
+        NOTHING
+    }
+
+    /** What a sink staged for an epoch. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Staged(long epoch, byte[] bytes) {}
+
+    private final Sink sink;
+    private final SinkContext context;
+    private final Backlog backlog;
+    private final Doorbell bell = new Doorbell();
+    private final Doorbell committer;
+    private final Skipping skipping;
+    private final long liveGeneration;
+    private final RowView row;
+    private final Numbering number = new Numbering();
+    private final SliceBuilder received = new SliceBuilder(Integer.MAX_VALUE);
+    private HeldOutput held = HeldOutput.NOTHING;
+    private boolean unflushed;
+    private volatile long publishedAtOpen = -1;
+    private volatile Staged staged;
+    private volatile long committed;
+    private volatile long published;
+    private volatile long steps;
+
+    /** Output of generations before the live one is a replay's. */
+    public SinkWriter(
+            Sink sink,
+            StructType schema,
+            SinkContext context,
+            Backlog backlog,
+            Doorbell committer,
+            Skipping skipping,
+            long liveGeneration) {
+        this.sink = sink;
+        this.context = context;
+        this.backlog = backlog;
+        this.committer = committer;
+        this.skipping = skipping;
+        this.liveGeneration = liveGeneration;
+        row = new RowView(schema);
+        staged = new Staged(context.committedEpoch(), context.staged());
+        committed = context.committedEpoch();
+        published = context.committedEpoch();
+    }
+
+    @Override
+    public int doWork() throws IOException {
+        if (publishedAtOpen < 0) {
+            held = sink.open(context);
+            publishedAtOpen = sink.publishedEpoch();
+            return 1;
+        }
+        if (committed > published) {
+            sink.publish(staged.epoch, staged.bytes);
+            published = staged.epoch;
+            committer.ring();
+            return 1;
+        }
+        if (backlog.read(received) > 0) {
+            deliver();
+            return 1;
+        }
+        if (unflushed) {
+            unflushed = false;
+            sink.flush();
+            return 1;
+        }
+        return 0;
+    }
+
+    /** Delivers the whole records, and keeps the start of the next. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private void deliver() throws IOException {
+        UnsafeBuffer bytes = received.buffer();
+        int at = 0;
+        while (at + PipeOutlet.HEADER_BYTES <= received.length()) {
+            long kindOrLength = bytes.getLong(at);
+            int rowBytes = (int) Math.max(0, kindOrLength);
+            if (rowBytes > received.length() - at - PipeOutlet.HEADER_BYTES) {
+                break;
+            }
+            if (kindOrLength == PipeOutlet.END_BATCH) {
+                sink.endBatch(bytes.getLong(at + Long.BYTES));
+            } else if (kindOrLength == PipeOutlet.END_EPOCH) {
+                stage(bytes.getLong(at + Long.BYTES));
+            } else {
+                write(bytes, at, rowBytes);
+            }
+            at += PipeOutlet.HEADER_BYTES + rowBytes;
+        }
+        if (at > 0) {
+            System.arraycopy(bytes.byteArray(), at, bytes.byteArray(), 0, received.length() - at);
+            received.truncate(received.length() - at);
+        }
+        steps++;
+    }
+
+    private void write(UnsafeBuffer bytes, int at, int rowBytes) throws IOException {
+        number.set(
+                bytes.getLong(at + PipeOutlet.GENERATION),
+                bytes.getLong(at + PipeOutlet.POSITION),
+                bytes.getLong(at + PipeOutlet.INDEX));
+        if (number.generation() == liveGeneration || !alreadyHeld()) {
+            sink.write(row.wrap(bytes, at + PipeOutlet.HEADER_BYTES, rowBytes), number);
+            row.expire();
+            unflushed = true;
+        }
+    }
+
+    private boolean alreadyHeld() {
+        return switch (skipping) {
+            case HELD -> held.contains(number);
+            case HELD_CAUSES -> held.containsCauseOf(number);
+            case NOTHING -> false;
+        };
+    }
+
+    private void stage(long epoch) throws IOException {
+        unflushed = false;
+        staged = new Staged(epoch, sink.stage(epoch));
+        committer.ring();
+    }
+
+    /** The epoch that was staged last has been committed. */
+    public void publish(long epoch) {
+        committed = epoch;
+        bell.ring();
+    }
+
+    public Doorbell bell() {
+        return bell;
+    }
+
+    public Backlog backlog() {
+        return backlog;
+    }
+
+    public String destination() {
+        return sink.destination();
+    }
+
+    public Staged staged() {
+        return staged;
+    }
+
+    public long published() {
+        return published;
+    }
+
+    /** The last epoch that the sink had published when it was opened, or -1 until it is. */
+    public long publishedAtOpen() {
+        return publishedAtOpen;
+    }
+
+    /** Rises while the sink takes rows. */
+    public long steps() {
+        return steps;
+    }
+
+    @Override
+    public void onClose() throws IOException {
+        sink.close();
+    }
+}
