@@ -39,7 +39,7 @@ final class ChronicleSegment implements JournalDisk.Segment {
             throw new IOException(folder + ": No space left on device");
         }
         ChronicleQueue queue = Chronicles.builder(folder)
-                .rollCycle(RollCycles.DEFAULT)
+                .rollCycle(RollCycles.FAST_DAILY)
                 .timeProvider(() -> 0)
                 .indexCount(INDEX_COUNT)
                 .indexSpacing(INDEX_SPACING)

@@ -1,6 +1,9 @@
 package dev.gyre.checkpoint.internal.journal;
 
+import dev.gyre.checkpoint.internal.CheckpointException;
 import java.nio.file.Path;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 
 /** The one door to Chronicle Queue, which must be checked for and configured before its first class loads. */
@@ -10,6 +13,10 @@ public final class Chronicles {
             "--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED";
 
     private static final long LOCK_TIMEOUT_MILLIS = 2_000;
+
+    /** It asks for a flag that queues do not need. A logger keeps its level only while someone refers to it. */
+    private static final Logger CLEANER_LOG =
+            Logger.getLogger("net.openhft.chronicle.core.internal.cleaner.ReflectionBasedByteBufferCleanerService");
 
     private Chronicles() {}
 
@@ -22,6 +29,7 @@ public final class Chronicles {
                     "MISSING_JVM_FLAGS",
                     "%s uses Chronicle Queue, which needs these JVM flags: %s".formatted(user, JVM_FLAGS));
         }
+        CLEANER_LOG.setLevel(Level.SEVERE);
         unlessSet("chronicle.analytics.disable", "true");
         unlessSet("chronicle.announcer.disable", "true");
         unlessSet("disable.resource.warning", "true");

@@ -1,6 +1,5 @@
 package dev.gyre.checkpoint.internal.journal;
 
-
 /**
  * One run of a query on its checkpoint, from a start to a stop or crash.
  *

@@ -1,5 +1,6 @@
 package dev.gyre.checkpoint.internal.journal;
 
+import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +51,8 @@ public final class Journal {
         JournalRecords.Cursor record = readRecord(start(number));
         Entry entry = new Entry();
         record.next(entry);
-        return new Generation(number, record.firstPosition(), Generation.Keeping.values()[entry.tag()], entry.toBytes());
+        return new Generation(
+                number, record.firstPosition(), Generation.Keeping.values()[entry.tag()], entry.toBytes());
     }
 
     /** Durably begins a generation. If it keeps rows, gives its ring. */

@@ -7,7 +7,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** How the journal writes its files, which need more than {@link Storage} offers. They are read back through that. */
 public interface JournalDisk {
     /** The file in a segment's folder that holds its documents. */
-    String SEGMENT_FILE = "19700101.cq4";
+    String SEGMENT_FILE = "19700101F.cq4";
 
     /** A file whose bytes can be written as memory. */
     interface Mapping extends AutoCloseable {

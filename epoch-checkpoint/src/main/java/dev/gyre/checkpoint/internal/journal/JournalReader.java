@@ -1,6 +1,7 @@
 package dev.gyre.checkpoint.internal.journal;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -93,7 +93,8 @@ public final class JournalRecords {
             }
             int length = record.getInt(offset);
             int word = record.getInt(offset + Integer.BYTES);
-            entry.wrap(word & Entry.HOLE, record, offset + ENTRY_HEADER_BYTES, length).note(word >>> MARK_SHIFT, 0);
+            entry.wrap(word & Entry.HOLE, record, offset + ENTRY_HEADER_BYTES, length)
+                    .note(word >>> MARK_SHIFT, 0);
             offset += entryBytes(length);
             return true;
         }

@@ -1,6 +1,7 @@
 package dev.gyre.checkpoint.internal.journal;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -29,7 +30,7 @@ public final class LocalJournalDisk implements JournalDisk {
             allocate(channel, 0, bytes);
             MappedByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
             mapped.put(0, header);
- mapped.force();
+            mapped.force();
             channel.force(true);
             forceFolders(file);
             return new MappedFile(mapped, new UnsafeBuffer(mapped));

@@ -39,7 +39,8 @@ public final class RingFile implements AutoCloseable {
     record Remains(Slots slots, long syncedSequences) {
         static Remains of(String location, byte[] content) {
             UnsafeBuffer file = new UnsafeBuffer(content);
-            if (content.length < HEADER_BYTES || file.getInt(SHAPE_BYTES) != JournalRecords.crc(content, 0, SHAPE_BYTES)) {
+            if (content.length < HEADER_BYTES
+                    || file.getInt(SHAPE_BYTES) != JournalRecords.crc(content, 0, SHAPE_BYTES)) {
                 throw Journal.damaged(location, "has a damaged header");
             }
             Slots.Shape shape = new Slots.Shape(file.getInt(0), file.getInt(4), file.getInt(8));

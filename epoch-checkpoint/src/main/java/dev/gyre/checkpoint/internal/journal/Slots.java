@@ -29,7 +29,8 @@ public final class Slots {
     public record Shape(int count, int slotBytes, int overflowBytes) {
         /** A ring of about this many bytes, in whose slots the usual payload fits. */
         public static Shape of(int ringBytes, int usualPayloadBytes, int overflowBytes) {
-            int slotBytes = Math.min(ringBytes / 16, BitUtil.findNextPositivePowerOfTwo(HEADER_BYTES + usualPayloadBytes));
+            int slotBytes =
+                    Math.min(ringBytes / 16, BitUtil.findNextPositivePowerOfTwo(HEADER_BYTES + usualPayloadBytes));
             return new Shape(ringBytes / slotBytes, slotBytes, overflowBytes);
         }
 

@@ -2,6 +2,8 @@ package dev.gyre.checkpoint.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gyre.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -28,7 +30,8 @@ class JournalTest {
     private static final int SLOTS = 16;
     private static final int SLOT_BYTES = 64;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final Entry entry = new Entry();
     private final JournalRecords.Builder record = new JournalRecords.Builder();
@@ -158,7 +161,8 @@ class JournalTest {
     }
 
     private void publish(int payloadBytes) {
-        ring.slots().write(written, entry.wrap(1, payload(written, payloadBytes)).sum(new CRC32C()), 0);
+        ring.slots()
+                .write(written, entry.wrap(1, payload(written, payloadBytes)).sum(new CRC32C()), 0);
         written++;
     }
 
@@ -173,7 +177,8 @@ class JournalTest {
         List<Long> numbers = new ArrayList<>();
         try (JournalReader reader = journal.reader(generation, from)) {
             while (reader.next(entry)) {
-                numbers.add(entry.tag() == Entry.HOLE ? null : (Long) entry.buffer().getLong(entry.offset()));
+                numbers.add(
+                        entry.tag() == Entry.HOLE ? null : (Long) entry.buffer().getLong(entry.offset()));
             }
         }
         return numbers;

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.ring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -70,7 +71,9 @@ public final class Codec {
         }
 
         public <T> List<T> nextList(Function<Reader, T> reader) {
-            return LongStream.range(0, nextLong()).mapToObj(i -> reader.apply(this)).toList();
+            return LongStream.range(0, nextLong())
+                    .mapToObj(i -> reader.apply(this))
+                    .toList();
         }
     }
 }

@@ -108,7 +108,10 @@ public final class Events {
     }
 
     public static Entry of(int stream, Split split) {
-        return new Entry().wrap(tag(SPLIT, stream), new Codec().add(split.key()).add(split.extent()).toBytes());
+        return new Entry()
+                .wrap(
+                        tag(SPLIT, stream),
+                        new Codec().add(split.key()).add(split.extent()).toBytes());
     }
 
     public static Split split(Entry event) {

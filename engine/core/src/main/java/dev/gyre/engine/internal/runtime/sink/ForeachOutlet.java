@@ -35,7 +35,12 @@ public final class ForeachOutlet implements Outlet {
     @Override
     public void write(BinaryRow row, OutputNumber number) {
         if (row.buffer().byteArray() == null) {
-            view.wrap(copy.clear().append(row.buffer(), row.offset(), row.length()).buffer(), 0, row.length());
+            view.wrap(
+                    copy.clear()
+                            .append(row.buffer(), row.offset(), row.length())
+                            .buffer(),
+                    0,
+                    row.length());
         } else {
             view.wrap(row);
         }
