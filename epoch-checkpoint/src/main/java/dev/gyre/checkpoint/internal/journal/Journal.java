@@ -47,6 +47,7 @@ public final class Journal {
         return begun;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     public Generation generation(long number) throws IOException {
         JournalRecords.Cursor record = readRecord(start(number));
         Entry entry = new Entry();
@@ -137,7 +138,7 @@ public final class Journal {
 
     static CheckpointException damaged(String location, String problem) {
         return new CheckpointException(
-                "CHECKPOINT_DAMAGED",
+                CheckpointException.DAMAGED,
                 ("The journal's %s %s, so input that Gyre accepted cannot be replayed. Restore the checkpoint from a"
                                 + " copy, or start on a new checkpointLocation and send the input again.")
                         .formatted(location, problem));
