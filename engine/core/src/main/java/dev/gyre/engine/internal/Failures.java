@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.CheckpointException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
@@ -13,6 +14,9 @@ public final class Failures {
     public static GyreException of(Throwable failure) {
         if (failure instanceof GyreException known) {
             return known;
+        }
+        if (failure instanceof CheckpointException stored) {
+            return new GyreException(stored.condition(), stored.reason(), stored.getCause());
         }
         if (failure instanceof UncheckedIOException wrapper) {
             return of(Objects.requireNonNull(wrapper.getCause()));

@@ -183,6 +183,7 @@ public final class Slots {
 
     private static int mix(long sequence, Entry entry, int mark) {
         long fields = ((long) entry.length() << Integer.SIZE) ^ ((long) entry.tag() << Byte.SIZE) ^ mark;
-        return (int) ((((sequence + 1) * 0x9E3779B97F4A7C15L) ^ fields) * 0xD6E8FEB86659FD93L >>> Integer.SIZE);
+        long place = (sequence + 1) * 0x9E3779B97F4A7C15L;
+        return (int) (((place ^ fields) * 0xD6E8FEB86659FD93L) >>> Integer.SIZE);
     }
 }
