@@ -10,10 +10,12 @@ import dev.gyre.operators.internal.expression.Lambda;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.expression.Variable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A call as written, with typed arguments, and the means for a {@link Rule} to check and bind it. */
 public final class Invocation {
@@ -76,6 +78,14 @@ public final class Invocation {
                             ? "" + most
                             : most == Integer.MAX_VALUE ? "at least " + fewest : fewest + " to " + most);
         }
+    }
+
+    /** This call with defaults for the optional arguments that it leaves out, or null if it leaves out none. */
+    public @Nullable Expression withDefaults(int required, Expression... defaults) {
+        requireCount(required, required + defaults.length);
+        List<Expression> all = new ArrayList<>(arguments);
+        all.addAll(List.of(defaults).subList(size() - required, defaults.length));
+        return all.size() == size() ? null : resolve(name, all);
     }
 
     public void requireConstant(int index) {

@@ -33,6 +33,11 @@ public final class ArrayWriter extends FieldWriter {
         return size;
     }
 
+    /** Makes room for so many more elements, which refuses too long an array before it is built. */
+    public void reserve(long elements) {
+        slots.reserve(Math.max(0, Math.min(elements, Long.MAX_VALUE / Long.SIZE)) * Long.BYTES);
+    }
+
     @Override
     public void setNull(int index) {
         setLong(index, 0);

@@ -47,6 +47,11 @@ public final class SliceBuilder {
         return start;
     }
 
+    /** Makes room for so many more bytes, which refuses too long a value before it is built. */
+    public void reserve(long bytes) {
+        truncate(extend(bytes));
+    }
+
     private void grow(long needed) {
         if (needed > maxBytes) {
             throw new DataException(

@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.function.format;
 
 import static dev.gyre.operators.internal.function.time.TimeText.FAILED;
 
+import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.function.time.Dates;
 import dev.gyre.operators.internal.function.time.Micros;
 import dev.gyre.operators.internal.function.time.TimeText;
@@ -56,10 +57,10 @@ final class ParsedFields {
         }
         try {
             if (has(PatternField.OFFSET_SECONDS) && (present & ZONE_BIT) == 0) {
-                return Math.subtractExact(local, get(PatternField.OFFSET_SECONDS, 0) * Micros.PER_SECOND);
+                return Micros.subtract(local, get(PatternField.OFFSET_SECONDS, 0) * Micros.PER_SECOND);
             }
             return ((present & ZONE_BIT) == 0 ? defaultZone : zone).toInstant(local);
-        } catch (ArithmeticException e) {
+        } catch (DataException overflow) {
             return FAILED;
         }
     }
@@ -76,7 +77,7 @@ final class ParsedFields {
                 + get(PatternField.MICROSECOND, 0);
         try {
             return Micros.of(date, time);
-        } catch (ArithmeticException e) {
+        } catch (DataException overflow) {
             return FAILED;
         }
     }

@@ -142,10 +142,11 @@ final class PatternCompiler {
     /** Refuses what Spark or Java does not know, and gives Java's formatter of the letters. */
     private DateTimeFormatter check(char letter, int count) {
         if ("YWwuec".indexOf(letter) >= 0) {
-            throw new DataException(
+            throw DataException.about(
                     "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
-                    "The datetime pattern '%s' has the week-based letter '%c'. Use yyyy for the year, or extract(WEEK FROM ...)."
-                            .formatted(pattern, letter));
+                    "The datetime pattern {} has the week-based letter '%c'. Use yyyy for the year, or extract(WEEK FROM ...)."
+                            .formatted(letter),
+                    pattern);
         }
         if ("AnNp".indexOf(letter) >= 0 || (parsing && "EFqQ".indexOf(letter) >= 0)) {
             throw invalid(
@@ -192,7 +193,6 @@ final class PatternCompiler {
     }
 
     private DataException invalid(String kind, String why) {
-        return new DataException(
-                "INVALID_DATETIME_PATTERN." + kind, "'%s' is not a datetime pattern. %s".formatted(pattern, why));
+        return DataException.about("INVALID_DATETIME_PATTERN." + kind, "{} is not a datetime pattern. " + why, pattern);
     }
 }

@@ -5,6 +5,7 @@ import dev.gyre.api.DayTimeIntervalType;
 import dev.gyre.api.DayTimeIntervalType.Unit;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.YearMonthIntervalType;
+import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.function.text.Digits;
 import dev.gyre.operators.internal.function.time.Dates;
 import dev.gyre.operators.internal.function.time.Micros;
@@ -199,11 +200,14 @@ public final class IntervalText {
     }
 
     private static GyreException unmatched(String kind, String text, DataType type, SliceBuilder example) {
-        return UnitList.invalid(
-                kind, "'%s' is not an %s. Write it like %s.".formatted(text, type.sql(), example.slice()));
+        return DataException.about(
+                "INVALID_INTERVAL_FORMAT." + kind,
+                "{} is not an %s. Write it like %s.".formatted(type.sql(), example.slice()),
+                text);
     }
 
     private static GyreException outOfRange(String text, String why) {
-        return UnitList.invalid("INTERVAL_PARSING", "Cannot read '%s' as an interval. %s".formatted(text, why));
+        return DataException.about(
+                "INVALID_INTERVAL_FORMAT.INTERVAL_PARSING", "Cannot read {} as an interval. " + why, text);
     }
 }

@@ -1,5 +1,6 @@
 package dev.gyre.operators.internal.function.text;
 
+import dev.gyre.operators.internal.function.CallSite;
 import dev.gyre.operators.internal.row.Slice;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers what was made of a text, such as a compiled pattern or a zone. Such an argument is mostly a constant, and
- * else one of a few values, so in steady state a look-up allocates nothing. Owned by one thread.
+ * else one of a few values, so in steady state a look-up allocates nothing. A function takes a subclass that says what to make as a parameter. Owned by one thread.
  */
-public final class TextCache<T> {
+public class TextCache<T> {
     /** When the texts weigh more than this, all are forgotten. Every zone's name fits. */
     private static final int MAX_WEIGHT = 1 << 16;
 
@@ -44,7 +45,17 @@ public final class TextCache<T> {
         this.maker = maker;
     }
 
-    public T get(Slice text) {
+    /** Makes the values of a call's constant arguments at once, so that a bad one is refused at the query's start. */
+    public TextCache(Function<String, T> maker, CallSite site, int... arguments) {
+        this(maker);
+        for (int argument : arguments) {
+            if (site.call().implementation().canFail() && site.constant(argument) instanceof String text) {
+                make(Slice.of(text));
+            }
+        }
+    }
+
+    public final T get(Slice text) {
         Entry<T> entry = last;
         if (entry == null || !entry.text.sameBytes(text)) {
             probe.text.wrap(text);

@@ -25,6 +25,14 @@ public final class Dates {
                 - DAYS_FROM_ERA_TO_1970;
     }
 
+    /** Narrows the result of a sum, which fails the row if it is beyond the range of dates. */
+    public static int checked(long date) {
+        if (date != (int) date) {
+            throw Micros.overflow();
+        }
+        return (int) date;
+    }
+
     public static boolean isValid(long year, int month, int day) {
         return month >= 1 && month <= MONTHS_PER_YEAR && day >= 1 && day <= lengthOfMonth(year, month);
     }

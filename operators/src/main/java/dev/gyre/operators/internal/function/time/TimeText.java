@@ -1,5 +1,6 @@
 package dev.gyre.operators.internal.function.time;
 
+import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.function.text.Digits;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -76,7 +77,7 @@ public final class TimeText {
             }
             long instant = inZone(local, text, at, end);
             return zone == null && instant != FAILED ? local : instant;
-        } catch (ArithmeticException e) {
+        } catch (DataException overflow) {
             return FAILED;
         }
     }
@@ -125,7 +126,7 @@ public final class TimeText {
         }
         long offset = plainOffset(text, start, end);
         if (offset != FAILED) {
-            return Math.subtractExact(local, offset);
+            return Micros.subtract(local, offset);
         }
         Zone zone = Zone.find(new Slice().wrap(text, start, end - start).toString());
         return zone == null ? FAILED : zone.toInstant(local);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Immutable, and shared by all threads.
  *
  * <p>The changes of offset are laid out in arrays, so a conversion is a binary search that allocates nothing. Only
- * times after 2200 go to {@link ZoneRules}. A result beyond a {@code long} is an {@link ArithmeticException}.
+ * times after 2200 go to {@link ZoneRules}. A result beyond a {@code long} is a {@link DataException}.
  */
 public final class Zone {
     private static final Instant TABLE_END = Instant.parse("2200-01-01T00:00:00Z");
@@ -73,10 +73,10 @@ public final class Zone {
     public static Zone named(String name) {
         Zone zone = find(name);
         if (zone == null) {
-            throw new DataException(
+            throw DataException.about(
                     "INVALID_TIMEZONE",
-                    "'%s' is not a time zone. Give a region such as 'Europe/Paris', or an offset such as '+01:00'."
-                            .formatted(name));
+                    "{} is not a time zone. Give a region such as 'Europe/Paris', or an offset such as '+01:00'.",
+                    name);
         }
         return zone;
     }
@@ -106,13 +106,13 @@ public final class Zone {
     }
 
     public long toLocal(long instant) {
-        return Math.addExact(instant, offsetMicros(instant));
+        return Micros.add(instant, offsetMicros(instant));
     }
 
     /** A time that was skipped moves on by the length of the gap. Of two that read alike, this gives the earlier. */
     public long toInstant(long local) {
         if (local <= tableEndMicros) {
-            return Math.subtractExact(local, offsets[countUpTo(localChanges, local)]);
+            return Micros.subtract(local, offsets[countUpTo(localChanges, local)]);
         }
         LocalDateTime time = LocalDateTime.ofInstant(Values.instant(local), ZoneOffset.UTC);
         return Values.micros(time.atZone(id).toInstant());
@@ -120,7 +120,7 @@ public final class Zone {
 
     /** As {@link #toInstant(long)}, but of two times that read alike, the one with the preferred offset. */
     public long toInstant(long local, long preferredOffsetMicros) {
-        long preferred = Math.subtractExact(local, preferredOffsetMicros);
+        long preferred = Micros.subtract(local, preferredOffsetMicros);
         return offsetMicros(preferred) == preferredOffsetMicros ? preferred : toInstant(local);
     }
 
@@ -137,7 +137,7 @@ public final class Zone {
 
     /** The first instant of a date. */
     public long startOfDay(long date) {
-        return toInstant(Math.multiplyExact(date, Micros.PER_DAY));
+        return toInstant(Micros.multiply(date, Micros.PER_DAY));
     }
 
     private static int countUpTo(long[] sorted, long value) {
