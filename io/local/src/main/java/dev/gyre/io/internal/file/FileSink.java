@@ -1,0 +1,225 @@
+package dev.gyre.io.internal.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.Row;
+import dev.gyre.connector.ConnectorContext;
+import dev.gyre.connector.HeldOutput;
+import dev.gyre.connector.Options;
+import dev.gyre.connector.OutputNumber;
+import dev.gyre.connector.Sink;
+import dev.gyre.connector.SinkContext;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.RowView;
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Writes each epoch's rows to hidden files, and gives those their public names once the epoch is committed. */
+final class FileSink implements Sink {
+    static final List<String> OPTIONS = List.of("path", "partitionBy", "maxRecordsPerFile", "saveMode");
+
+    /** With more partitions than this in an epoch, the longest idle file is finished, and its partition gets another. */
+    private static final int MAX_OPEN_FILES = 128;
+
+    private enum SaveMode {
+        APPEND,
+        OVERWRITE,
+        ERROR_IF_EXISTS,
+        IGNORE
+    }
+
+    private final String format;
+    private final String location;
+    private final Storage storage;
+    private final boolean streaming;
+    private final SaveMode saveMode;
+    private final long maxRecordsPerFile;
+    private final Partitioner partitioner;
+    private final FileEncoder encoder;
+
+    /** By folder, the longest idle first. */
+    private final Map<String, OpenFile> openFiles = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** The folder of each hidden file of this epoch, in the order of their first rows. */
+    private final Map<String, String> written = new LinkedHashMap<>();
+
+    private @Nullable OpenFile current;
+    private @Nullable StagingArea staging;
+    private String owner = "";
+    private boolean ignoring;
+
+    FileSink(String format, ConnectorContext context, Partitioner partitioner, FileEncoder encoder) {
+        Options options = context.options();
+        this.format = format;
+        this.partitioner = partitioner;
+        this.encoder = encoder;
+        location = Locations.of(options);
+        storage = context.storage(location);
+        streaming = context.streaming();
+        maxRecordsPerFile = options.getPositive("maxRecordsPerFile", Long.MAX_VALUE);
+        saveMode = options.getChoice("saveMode", SaveMode.APPEND);
+        if (streaming && saveMode != SaveMode.APPEND) {
+            throw options.invalid("saveMode", "append for a stream");
+        }
+    }
+
+    @Override
+    public String destination() {
+        return format + ":" + location;
+    }
+
+    @Override
+    public Guarantee guarantee() {
+        return Guarantee.EXACTLY_ONCE_AT_COMMIT;
+    }
+
+    @Override
+    public HeldOutput open(SinkContext context) throws IOException {
+        Storage.Entry existing = storage.stat(location);
+        if (existing != null && !existing.folder()) {
+            throw new GyreException(
+                    "PATH_ALREADY_EXISTS",
+                    "%s is a file, and the output needs a folder. Choose another path.".formatted(location));
+        }
+        if (saveMode == SaveMode.ERROR_IF_EXISTS && !visibleFiles(location).isEmpty()) {
+            throw new GyreException(
+                    "PATH_ALREADY_EXISTS",
+                    "%s already holds files. Use the mode append or overwrite, or another path.".formatted(location));
+        }
+        ignoring = saveMode == SaveMode.IGNORE && !visibleFiles(location).isEmpty();
+        owner = context.checkpointId() + "-" + context.sinkName();
+        staging = new StagingArea(storage, location, owner);
+        staging.recover(publication(context.staged()));
+        return HeldOutput.NOTHING;
+    }
+
+    @Override
+    public long publishedEpoch() {
+        return staging().publishedEpoch();
+    }
+
+    @Override
+    public void write(Row row, OutputNumber number) throws IOException {
+        if (ignoring) {
+            return;
+        }
+        BinaryRow fields = RowView.binary(row);
+        Slice folder = partitioner.folder(fields);
+        OpenFile file = current != null && current.folder.sameBytes(folder) ? current : fileOf(folder.toString());
+        file.writer.write(partitioner.data(fields));
+        current = file;
+        if (++file.records == maxRecordsPerFile) {
+            finish(file);
+        }
+    }
+
+    private OpenFile fileOf(String folder) throws IOException {
+        OpenFile file = openFiles.get(folder);
+        if (file == null) {
+            if (openFiles.size() == MAX_OPEN_FILES) {
+                finish(openFiles.values().iterator().next());
+            }
+            String name = staging().newName();
+            Storage.Output out = staging().create(name);
+            file = new OpenFile(Slice.of(folder), out, encoder.open(out));
+            openFiles.put(folder, file);
+            written.put(name, folder);
+        }
+        return file;
+    }
+
+    private void finish(OpenFile file) throws IOException {
+        current = null;
+        openFiles.remove(file.folder.toString());
+        try (Storage.Output out = file.out) {
+            file.writer.finish();
+            out.sync();
+        }
+    }
+
+    @Override
+    public byte[] stage(long epoch) throws IOException {
+        if (!streaming && !ignoring && written.isEmpty() && !partitioner.isPartitioned()) {
+            fileOf(""); // As in Spark, a batch without rows still leaves a file, with its header if it has one.
+        }
+        for (OpenFile file : List.copyOf(openFiles.values())) {
+            finish(file);
+        }
+        Map<String, String> moves = new LinkedHashMap<>();
+        written.forEach((name, folder) -> moves.put(
+                name,
+                String.format(
+                        Locale.ROOT,
+                        "%spart-%010d-%05d-%s%s",
+                        folder,
+                        epoch,
+                        moves.size(),
+                        owner,
+                        encoder.extension())));
+        written.clear();
+        List<String> removals = saveMode == SaveMode.OVERWRITE ? visibleFiles(location) : List.of();
+        return moves.isEmpty() && removals.isEmpty() ? new byte[0] : new Publication(epoch, moves, removals).toBytes();
+    }
+
+    @Override
+    public void publish(long epoch, byte[] staged) throws IOException {
+        staging().publish(publication(staged));
+    }
+
+    private Publication publication(byte[] staged) throws IOException {
+        return staged.length == 0 ? Publication.NONE : Publication.of(staged, "The checkpoint's record of " + location);
+    }
+
+    /** The files that a reader of the folder would take, by their paths below the sink's own. */
+    private List<String> visibleFiles(String folder) throws IOException {
+        List<String> files = new ArrayList<>();
+        for (Storage.Entry entry : storage.list(folder)) {
+            if (Locations.isHidden(entry)) {
+                continue;
+            }
+            if (!entry.folder()) {
+                files.add(Locations.relative(location, entry.location()));
+            } else if (Partitions.isFolderName(entry.name())) {
+                files.addAll(visibleFiles(entry.location()));
+            }
+        }
+        return files;
+    }
+
+    private StagingArea staging() {
+        return requireNonNull(staging, "The sink is not open.");
+    }
+
+    @Override
+    public void close() throws IOException {
+        CloseHelper.quietCloseAll(
+                openFiles.values().stream().map(file -> file.out).toList());
+        openFiles.clear();
+        current = null;
+        if (!streaming && staging != null) {
+            staging.remove();
+        }
+    }
+
+    private static final class OpenFile {
+        final Slice folder;
+        final Storage.Output out;
+        final FileEncoder.RecordWriter writer;
+        long records;
+
+        OpenFile(Slice folder, Storage.Output out, FileEncoder.RecordWriter writer) {
+            this.folder = folder;
+            this.out = out;
+            this.writer = writer;
+        }
+    }
+}

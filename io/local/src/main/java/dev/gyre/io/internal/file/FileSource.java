@@ -1,0 +1,299 @@
+package dev.gyre.io.internal.file;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.Row;
+import dev.gyre.api.StructType;
+import dev.gyre.connector.BadRecordException;
+import dev.gyre.connector.ConnectorContext;
+import dev.gyre.connector.Options;
+import dev.gyre.connector.Source;
+import dev.gyre.connector.Split;
+import dev.gyre.connector.SplitReader;
+import dev.gyre.io.internal.Contexts;
+import dev.gyre.operators.internal.Settings;
+import dev.gyre.storage.Storage;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Files as splits: each file once, and once more for the records that are appended to it. */
+final class FileSource implements Source {
+    static final List<String> OPTIONS = List.of(
+            "maxFilesPerTrigger",
+            "maxBytesPerTrigger",
+            "fileOrder",
+            "latestFirst",
+            "settleTime",
+            "onChangedFile",
+            "ignoreMissingFiles");
+
+    private static final Logger LOG = LoggerFactory.getLogger(FileSource.class);
+
+    private enum FileOrder {
+        NAME,
+        TIME
+    }
+
+    private enum OnChangedFile {
+        WARN,
+        FAIL
+    }
+
+    private final String format;
+    private final StructType schema;
+    private final Settings settings;
+    private final boolean streaming;
+    private final FileListing listing;
+    private final Settling settling;
+    private final Comparator<Storage.Entry> order;
+    private final long maxFiles;
+    private final long maxBytes;
+    private final OnChangedFile onChangedFile;
+    private final boolean ignoreMissingFiles;
+    private final Function<StructType, FileDecoder> newDecoder;
+    private final Map<StructType, FileDecoder> decoders = new HashMap<>();
+
+    private final Map<String, FileExtent> taken = new HashMap<>();
+    private final Map<String, Storage.Entry> reported = new HashMap<>();
+    private final Deque<Split> found = new ArrayDeque<>();
+
+    /** The one listing that is left to take from, once the source is limited to what was available. */
+    private @Nullable List<Storage.Entry> available;
+
+    FileSource(
+            String format, StructType schema, ConnectorContext context, Function<StructType, FileDecoder> newDecoder) {
+        Options options = context.options();
+        this.format = format;
+        this.schema = schema;
+        this.newDecoder = newDecoder;
+        settings = Contexts.settings(context);
+        streaming = context.streaming();
+        listing = new FileListing(context);
+        settling = new Settling(listing.storage(), options);
+        order = order(options);
+        maxFiles = options.getPositive("maxFilesPerTrigger", Long.MAX_VALUE);
+        maxBytes = options.getPositive("maxBytesPerTrigger", Long.MAX_VALUE);
+        onChangedFile = options.getChoice("onChangedFile", OnChangedFile.WARN);
+        ignoreMissingFiles = options.getBoolean("ignoreMissingFiles", false);
+        decoders.put(schema, newDecoder.apply(schema));
+    }
+
+    private static Comparator<Storage.Entry> order(Options options) {
+        boolean latestFirst = options.getBoolean("latestFirst", false);
+        Comparator<Storage.Entry> byName = Comparator.comparing(Storage.Entry::location);
+        Comparator<Storage.Entry> order = switch (options.getChoice(
+                "fileOrder", latestFirst ? FileOrder.TIME : FileOrder.NAME)) {
+            case NAME -> byName;
+            case TIME -> Comparator.comparingLong(Storage.Entry::modifiedMillis).thenComparing(byName);
+        };
+        return latestFirst ? order.reversed() : order;
+    }
+
+    @Override
+    public String identity() {
+        return format + ":" + listing.location();
+    }
+
+    @Override
+    public void open() throws IOException {
+        if (streaming) {
+            listing.requireExists();
+        } else {
+            listing.requireMatch();
+        }
+    }
+
+    @Override
+    public void skip(Split split) {
+        taken.merge(split.key(), FileExtent.of(split), (one, other) -> one.toBytes() > other.toBytes() ? one : other);
+    }
+
+    @Override
+    public void limitToAvailable() throws IOException {
+        available = listing.list();
+    }
+
+    @Override
+    public List<Split> discover() throws IOException {
+        if (found.isEmpty()) {
+            look();
+        }
+        List<Split> splits = new ArrayList<>();
+        long bytes = 0;
+        while (!found.isEmpty() && splits.size() < maxFiles) {
+            bytes += FileExtent.of(found.element()).sizeBytes();
+            if (bytes > maxBytes && !splits.isEmpty()) {
+                break;
+            }
+            splits.add(found.remove());
+        }
+        return splits;
+    }
+
+    private void look() throws IOException {
+        List<Storage.Entry> entries = available == null ? listing.list() : available;
+        if (available != null) {
+            available = List.of();
+        }
+        for (Storage.Entry entry :
+                entries.stream().filter(this::isNews).sorted(order).toList()) {
+            if (Thread.currentThread().isInterrupted()) {
+                return;
+            }
+            try {
+                consider(entry);
+            } catch (NoSuchFileException | EOFException gone) {
+                if (!streaming && !ignoreMissingFiles) {
+                    throw gone;
+                }
+                settling.forget(entry.location());
+            }
+        }
+    }
+
+    private boolean isNews(Storage.Entry entry) {
+        FileExtent before = taken.get(entry.location());
+        return before == null
+                ? entry.sizeBytes() > 0
+                : !before.describes(entry) && !entry.equals(reported.get(entry.location()));
+    }
+
+    private void consider(Storage.Entry entry) throws IOException {
+        DataFile file = listing.file(entry);
+        FileDecoder decoder = decoder(listing.partitionValues(entry));
+        FileExtent before = taken.get(entry.location());
+        if (before == null) {
+            if (!streaming || settling.isSettled(entry, decoder, false)) {
+                take(entry, 0);
+            }
+        } else if (!before.isPrefixOf(file)) {
+            report(entry, "was written again after it was read");
+        } else if (file.sizeBytes() == before.toBytes()) {
+            if (!file.fingerprintCoversAll()) {
+                report(entry, "was modified after it was read");
+            }
+            reported.put(entry.location(), entry);
+        } else if (settling.isSettled(entry, decoder, true)) {
+            if (decoder.ending(file.prefix(before.toBytes())) == Ending.WHOLE) {
+                LOG.warn("{} has grown since it was read. Its new records are read now.", entry.location());
+                take(entry, before.toBytes());
+            } else {
+                report(entry, "has grown since it was read, and its last record may have been read unfinished");
+            }
+        }
+    }
+
+    private void take(Storage.Entry entry, long fromBytes) throws IOException {
+        FileExtent extent = new FileExtent(
+                fromBytes,
+                entry.sizeBytes(),
+                entry.modifiedMillis(),
+                listing.file(entry).fingerprint());
+        taken.put(entry.location(), extent);
+        found.add(extent.split(entry.location()));
+    }
+
+    private void report(Storage.Entry entry, String change) {
+        String reason = ("%s %s. It is not read again. Give new data a new name, and write a file under a hidden name"
+                        + " until it is finished.")
+                .formatted(entry.location(), change);
+        if (onChangedFile == OnChangedFile.FAIL) {
+            throw new GyreException("FILE_CHANGED", reason + " To go on, set onChangedFile to warn.");
+        }
+        LOG.warn("{}", reason);
+        reported.put(entry.location(), entry);
+    }
+
+    @Override
+    public SplitReader read(Split split) throws IOException {
+        FileExtent extent = FileExtent.of(split);
+        Storage.Entry entry = listing.storage().stat(split.key());
+        if (entry == null) {
+            return missing(split);
+        }
+        DataFile file = listing.file(entry).prefix(extent.toBytes());
+        if (!extent.describes(entry) && !extent.isPrefixOf(listing.file(entry))) {
+            file = corrected(entry, extent);
+        }
+        Map<String, @Nullable String> values = listing.partitionValues(entry);
+        FileDecoder decoder = decoder(values);
+        long earlier = 0;
+        if (extent.fromBytes() > 0) {
+            try (SplitReader prefix = decoder.read(file.prefix(extent.fromBytes()))) {
+                earlier = pass(prefix, Long.MAX_VALUE);
+            }
+        }
+        SplitReader reader =
+                values.isEmpty() ? decoder.read(file) : PartitionedReader.open(file, decoder, schema, values, settings);
+        try {
+            pass(reader, earlier);
+            return reader;
+        } catch (IOException | RuntimeException e) {
+            CloseHelper.quietClose(reader);
+            throw e;
+        }
+    }
+
+    /** The usual cure for a bad value is to correct its file and start again, so that must work. */
+    private DataFile corrected(Storage.Entry entry, FileExtent extent) throws IOException {
+        DataFile file = listing.file(entry);
+        if (onChangedFile == OnChangedFile.FAIL || extent.fromBytes() > 0) {
+            throw file.changed();
+        }
+        LOG.warn("{} changed before the query had finished with it. It is read as it is now.", entry.location());
+        taken.put(entry.location(), new FileExtent(0, entry.sizeBytes(), entry.modifiedMillis(), file.fingerprint()));
+        return file;
+    }
+
+    private SplitReader missing(Split split) {
+        if (!ignoreMissingFiles) {
+            throw new GyreException(
+                    "FAILED_READ_FILE.FILE_NOT_EXIST",
+                    "%s was removed before the query had finished with it. Put it back, or set ignoreMissingFiles to true."
+                            .formatted(split.key()));
+        }
+        LOG.warn("{} was removed before it could be read.", split.key());
+        return new SplitReader() {
+            @Override
+            public @Nullable Row next() {
+                return null;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    /** Reads past some records, good or bad, and tells how many there were. */
+    private static long pass(SplitReader reader, long most) throws IOException {
+        long count = 0;
+        while (count < most && passOne(reader)) {
+            count++;
+        }
+        return count;
+    }
+
+    private static boolean passOne(SplitReader reader) throws IOException {
+        try {
+            return reader.next() != null;
+        } catch (BadRecordException handledWhenFirstRead) {
+            return true;
+        }
+    }
+
+    private FileDecoder decoder(Map<String, @Nullable String> partitionValues) {
+        return decoders.computeIfAbsent(Partitions.without(schema, partitionValues.keySet()), newDecoder);
+    }
+}

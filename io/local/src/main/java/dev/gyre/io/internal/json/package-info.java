@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.internal.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.csv;
+
+import org.jspecify.annotations.NullMarked;

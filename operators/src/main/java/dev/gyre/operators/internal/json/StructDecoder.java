@@ -1,0 +1,101 @@
+package dev.gyre.operators.internal.json;
+
+import dev.gyre.api.StructType;
+import dev.gyre.operators.internal.row.Layout;
+import dev.gyre.operators.internal.row.RowWriter;
+import dev.gyre.operators.internal.row.Slice;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads objects into structs. Fields may come in any order, unknown ones are skipped, and of a repeat the last counts. */
+final class StructDecoder {
+    private final Decoding decoding;
+    private final JsonCursor json;
+    private final FieldIndex index;
+    private final ValueDecoder[] fields;
+    private final Layout[] layouts;
+    private final boolean[] present;
+    private RowWriter writer;
+    private RowWriter spare;
+
+    StructDecoder(String path, StructType type, Decoding decoding) {
+        this.decoding = decoding;
+        json = decoding.json;
+        index = new FieldIndex(type.fieldNames());
+        fields = type.fields().stream()
+                .map(field -> new ValueDecoder(
+                        path.isEmpty() ? field.name() : path + "." + field.name(), field.dataType(), decoding))
+                .toArray(ValueDecoder[]::new);
+        layouts =
+                type.fields().stream().map(field -> Layout.of(field.dataType())).toArray(Layout[]::new);
+        present = new boolean[fields.length];
+        writer = new RowWriter(fields.length, decoding.maxBytes);
+        spare = new RowWriter(fields.length, decoding.maxBytes);
+    }
+
+    /** Reads an object that was just opened. */
+    Slice read() {
+        writer.reset();
+        Arrays.fill(present, false);
+        index.restart();
+        int lastInTail = -1;
+        boolean tailInOrder = true;
+        for (boolean more = json.firstField(); more; more = json.nextField()) {
+            int field = index.find(json);
+            if (field == FieldIndex.UNKNOWN) {
+                json.skip(json.value());
+                continue;
+            }
+            if (present[field]) {
+                writer.clearNull(field);
+            }
+            present[field] = true;
+            if (!fields[field].read(json.value(), writer, field)) {
+                writer.setNull(field);
+            }
+            if (layouts[field] == Layout.SLICE) {
+                tailInOrder &= field > lastInTail;
+                lastInTail = field;
+            }
+        }
+        fillAbsent();
+        return tailInOrder ? writer.slice() : replace(-1, null);
+    }
+
+    private void fillAbsent() {
+        for (int field = 0; field < present.length; field++) {
+            if (!present[field]) {
+                writer.setNull(field);
+                if (index.cameInOtherCase(field)) {
+                    decoding.missedByCase(fields[field].path());
+                }
+            }
+        }
+    }
+
+    /** A struct of nulls. */
+    Slice clear() {
+        writer.reset();
+        for (int field = 0; field < fields.length; field++) {
+            writer.setNull(field);
+        }
+        return writer.slice();
+    }
+
+    /** Writes the last struct again with another value in one field, and in field order, so that equal means equal bytes. */
+    Slice replace(int replaced, @Nullable Slice value) {
+        RowWriter from = writer;
+        writer = spare.reset();
+        spare = from;
+        for (int field = 0; field < fields.length; field++) {
+            if (field != replaced) {
+                writer.copy(field, from.row(), field, layouts[field]);
+            } else if (value == null) {
+                writer.setNull(field);
+            } else {
+                writer.setSlice(field, value);
+            }
+        }
+        return writer.slice();
+    }
+}
