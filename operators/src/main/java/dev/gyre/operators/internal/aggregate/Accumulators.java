@@ -3,10 +3,10 @@ package dev.gyre.operators.internal.aggregate;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.aggregate.accumulator.Accumulator;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -18,23 +18,42 @@ import java.util.function.ToIntFunction;
 public abstract class Accumulators {
     private final Accumulator[] each;
     private final int[] offsets;
+    private final boolean checks;
+    private final boolean ordered;
 
     protected Accumulators(Accumulator[] each) {
         this.each = each.clone();
         offsets = offsets(each);
+        checks = Arrays.stream(each).anyMatch(Accumulator::checks);
+        ordered = Arrays.stream(each).anyMatch(Accumulator::ordered);
     }
 
-    /** Compiles the calls for rows in which {@code columnOf} finds each argument and filter that is needed. */
+    /** Compiles the calls for rows in which {@code columnOf} finds each of their {@link #inputs}. */
+    public static Accumulators compile(
+            List<AggregateCall> calls,
+            ToIntFunction<Expression> columnOf,
+            Settings settings,
+            ExpressionCompiler compiler) {
+        List<Binding> bindings = calls.stream()
+                .map(call -> new Binding(call, columnOf, settings, compiler))
+                .toList();
+        Accumulator[] each = bindings.stream().map(Binding::bind).toArray(Accumulator[]::new);
+        return new AccumulatorsSource(
+                        each, bindings.stream().map(Binding::guard).toList())
+                .instantiate(compiler.classes());
+    }
+
+    /** The same, with a compiler of its own. */
     public static Accumulators compile(
             List<AggregateCall> calls, ToIntFunction<Expression> columnOf, Settings settings) {
-        Accumulator[] each = new Accumulator[calls.size()];
-        List<String> guards = new ArrayList<>();
-        for (int i = 0; i < each.length; i++) {
-            Binding binding = new Binding(calls.get(i), columnOf, settings);
-            each[i] = AggregateFunctions.accumulator(binding);
-            guards.add(binding.guard());
-        }
-        return new AccumulatorsSource(each, guards).instantiate();
+        return compile(calls, columnOf, settings, new ExpressionCompiler(settings));
+    }
+
+    /** What the calls read of a row. */
+    public static List<Expression> inputs(List<AggregateCall> calls, Settings settings, ExpressionCompiler compiler) {
+        Arguments arguments = new Arguments();
+        calls.forEach(call -> new Binding(call, arguments, settings, compiler).bind());
+        return arguments.expressions();
     }
 
     static int[] offsets(Accumulator[] each) {
@@ -69,6 +88,19 @@ public abstract class Accumulators {
     public final boolean deducts() {
         return Arrays.stream(each).allMatch(Accumulator::deducts);
     }
+
+    /** Whether the order of the rows is part of some result. */
+    public final boolean ordered() {
+        return ordered;
+    }
+
+    /** Whether some call may refuse a row. */
+    public final boolean checks() {
+        return checks;
+    }
+
+    /** Raises what {@link #add} would, and changes nothing. */
+    public abstract void check(Cell cell, BinaryRow row);
 
     /** Adds a row to every call or, if that throws a {@code DataException}, to none. */
     public abstract void add(Cell cell, BinaryRow row);

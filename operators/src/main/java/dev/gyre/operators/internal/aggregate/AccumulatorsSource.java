@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.aggregate;
 
 import dev.gyre.operators.internal.aggregate.accumulator.Accumulator;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.codegen.ClassCompiler;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 import java.util.Arrays;
@@ -9,8 +10,6 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.codehaus.commons.compiler.CompileException;
-import org.codehaus.janino.ClassBodyEvaluator;
 
 /** Writes and compiles a subclass of {@link Accumulators}. It holds only numbers and class names, no user's text. */
 final class AccumulatorsSource {
@@ -31,17 +30,18 @@ final class AccumulatorsSource {
         offsets = Accumulators.offsets(each);
     }
 
-    Accumulators instantiate() {
+    Accumulators instantiate(ClassCompiler classes) {
         StringBuilder assignments = new StringBuilder();
         for (int i = 0; i < each.length; i++) {
             String type = each[i].getClass().getName();
             source.append("private final %s a%d;\n".formatted(type, i));
             assignments.append("a%d = (%s) each[%d];\n".formatted(i, type, i));
         }
-        source.append("public Generated(%s[] each) { super(each);\n%s}\n"
-                .formatted(Accumulator.class.getName(), assignments));
-        method("add", forRow("check") + forRow("add"), CELL, ROW);
-        method("deduct", forRow("deduct"), CELL, ROW);
+        source.append(
+                "public $Self(%s[] each) { super(each);\n%s}\n".formatted(Accumulator.class.getName(), assignments));
+        method("check", steps("check", i -> each[i].checks() ? forRow("check", i) : "", CELL, ROW), CELL, ROW);
+        method("add", "check(cell, row);" + steps("add", i -> forRow("add", i), CELL, ROW), CELL, ROW);
+        method("deduct", steps("deduct", i -> forRow("deduct", i), CELL, ROW), CELL, ROW);
         String later = Cell.class.getName() + " later";
         method(
                 "merge",
@@ -53,23 +53,17 @@ final class AccumulatorsSource {
                 "write",
                 steps("write", i -> "a%d.write(cell, %d, out, first + %1$d);".formatted(i, offsets[i]), output),
                 output);
+        Class<?> generated =
+                classes.compile("Accumulators", "extends %s {\n%s}".formatted(Accumulators.class.getName(), source));
         try {
-            ClassBodyEvaluator evaluator = new ClassBodyEvaluator();
-            evaluator.setParentClassLoader(Accumulators.class.getClassLoader());
-            evaluator.setClassName("Generated");
-            evaluator.setExtendedClass(Accumulators.class);
-            evaluator.setTargetVersion(8);
-            evaluator.cook(source.toString());
-            return (Accumulators)
-                    evaluator.getClazz().getConstructor(Accumulator[].class).newInstance((Object) each);
-        } catch (CompileException | ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot compile\n" + source, e);
+            return (Accumulators) generated.getConstructor(Accumulator[].class).newInstance((Object) each);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot make " + generated, e);
         }
     }
 
-    private String forRow(String step) {
-        return steps(
-                step, i -> "if (%s) a%d.%s(cell, %d, row);".formatted(guards.get(i), i, step, offsets[i]), CELL, ROW);
+    private String forRow(String step, int call) {
+        return "if (%s) a%d.%s(cell, %d, row);".formatted(guards.get(call), call, step, offsets[call]);
     }
 
     /** A statement for each accumulator or, if they are many, calls of methods that hold them. */

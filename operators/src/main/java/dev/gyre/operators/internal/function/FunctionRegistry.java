@@ -101,6 +101,11 @@ public final class FunctionRegistry {
         return result;
     }
 
+    /** A call as written, for those who check calls of their own, as aggregates do. */
+    public Invocation invocation(String name, List<Expression> arguments) {
+        return new Invocation(this, key(name), arguments, List.of());
+    }
+
     /** The refusal of a name that is neither here nor among {@code others}, such as the aggregates. */
     public GyreException unknown(String name, Collection<String> others) {
         List<String> known = Stream.concat(names().stream(), others.stream()).toList();

@@ -13,6 +13,14 @@ public interface StatefulOperator extends Operator, TimedOperator, AutoCloseable
     /** The context's clock has moved. Only operators whose planning asked for ticks can rely on this. */
     default void onTick() {}
 
+    /**
+     * Takes the place of {@link #onBatchEnd} where, under the continuous trigger, Spark would run no batch: at a tick, at
+     * the end of an epoch, and when a watermark moves that evicts nothing.
+     */
+    default void onBetweenBatches() {
+        onBatchEnd();
+    }
+
     /** Whether a micro-batch without data would do something although the watermark stands, as for a timer. */
     default boolean needsAnotherBatch() {
         return false;

@@ -95,8 +95,16 @@ public final class WiredDataflow implements Dataflow {
         for (DrivenOperator driven : perRow) {
             driven.advanceTo(watermarkMicros);
             if (driven.timing().emitsAtBatchEnd()) {
-                driven.operator().onBatchEnd();
+                endBatch(driven, evicts);
             }
+        }
+    }
+
+    private static void endBatch(DrivenOperator driven, boolean real) {
+        if (real) {
+            driven.operator().onBatchEnd();
+        } else {
+            driven.operator().onBetweenBatches();
         }
     }
 
@@ -108,7 +116,9 @@ public final class WiredDataflow implements Dataflow {
         }
         watermark.onTick();
         if (continuous) {
-            emitAfterRow();
+            for (StatefulOperator operator : emittingAfterRow) {
+                operator.onBetweenBatches();
+            }
             watermark.update();
             runBatchesWithoutData();
         }
@@ -132,7 +142,7 @@ public final class WiredDataflow implements Dataflow {
         long watermarkMicros = continuous ? watermark.appliedMicros() : watermark.apply();
         for (DrivenOperator driven : operators) {
             driven.advanceTo(watermarkMicros);
-            driven.operator().onBatchEnd();
+            endBatch(driven, !continuous);
             driven.measureState();
         }
         watermark.update();

@@ -15,7 +15,6 @@ import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.plan.Union;
 import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
-import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
 import java.util.IdentityHashMap;
@@ -39,9 +38,7 @@ final class Lineage {
     }
 
     String of(Plan input, AggregateCall call) {
-        AggregateCall spelledOut =
-                call.map(value -> new ColumnRef(0, of(input, value), value.type(), value.nullable()));
-        return shorten(spelledOut.sql() + (call.ignoreNulls() ? " IGNORE NULLS" : ""));
+        return shorten(call.canonical(value -> of(input, value)));
     }
 
     /** A short text that differs for different texts, and is the same in every release. */

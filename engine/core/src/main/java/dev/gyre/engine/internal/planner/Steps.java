@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.planner;
 
+import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Deduplicate;
 import dev.gyre.engine.internal.plan.Expand;
 import dev.gyre.engine.internal.plan.Filter;
@@ -8,10 +9,13 @@ import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.plan.SessionWindow;
 import dev.gyre.engine.internal.plan.Sort;
 import dev.gyre.engine.internal.plan.Take;
+import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.plan.Union;
 import dev.gyre.engine.internal.plan.Watermark;
+import dev.gyre.engine.internal.planner.aggregate.AggregatePlanning;
 import java.util.function.Predicate;
 
 /** Chooses the piece that computes a step of a plan, for a stream or a batch. */
@@ -46,6 +50,15 @@ final class Steps {
         }
         if (plan instanceof Take take) {
             return LimitStep.plan(take, context);
+        }
+        if (plan instanceof Aggregate aggregate) {
+            return AggregatePlanning.plan(aggregate, context);
+        }
+        if (plan instanceof TimeWindow window) {
+            return AggregatePlanning.plan(window, context);
+        }
+        if (plan instanceof SessionWindow window) {
+            return AggregatePlanning.plan(window);
         }
         throw new IllegalArgumentException(
                 "No operator computes " + plan.getClass().getSimpleName());

@@ -16,15 +16,25 @@ public interface Accumulator {
         return false;
     }
 
+    /** Whether the order of the rows is part of the result, as it is for a list. */
+    default boolean ordered() {
+        return false;
+    }
+
+    /** Whether {@link #check} may refuse a row. */
+    default boolean checks() {
+        return false;
+    }
+
     /**
-     * Precedes every {@link #add}, and raises the {@code DataException} that the row would cause. It changes no cell,
+     * If it {@link #checks}, precedes every {@link #add} and raises the {@code DataException} that the row would cause. It changes no cell,
      * so a row that one accumulator refuses leaves all of them as they were.
      */
     default void check(Cell cell, int at, BinaryRow row) {}
 
     void add(Cell cell, int at, BinaryRow row);
 
-    /** Takes in the state of rows that came later. Merging into an empty state copies. */
+    /** Takes in the state of rows that came later, and raises no {@code DataException}. Into an empty state, it copies. */
     void merge(Cell cell, int at, Cell later, int laterAt);
 
     /** Whether {@link #deduct} is there, which it is only where the result is exactly as if the row never came. */
@@ -37,6 +47,6 @@ public interface Accumulator {
         throw new UnsupportedOperationException(getClass().getSimpleName() + " cannot deduct.");
     }
 
-    /** Sets a field to the result, and leaves the state as it is. An overflow that merging hid is raised here. */
+    /** Sets a field to the result, and leaves the state as it is. A failure that merging hid is raised here. */
     void write(Cell cell, int at, FieldWriter out, int index);
 }

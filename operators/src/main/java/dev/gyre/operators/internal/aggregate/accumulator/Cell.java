@@ -16,7 +16,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  */
 public final class Cell {
     /** Well below what an {@code int} offset reaches, so that doubling a part cannot overflow. */
-    public static final int MAX_BYTES = 1 << 29;
+    public static final int MAX_BYTES = 1 << 28;
 
     private final SliceBuilder own = new SliceBuilder(Integer.MAX_VALUE - Long.BYTES);
     private UnsafeBuffer buffer = own.buffer();
@@ -104,6 +104,22 @@ public final class Cell {
 
     void putDouble(int at, double value) {
         buffer.putDouble(offset + at, value);
+    }
+
+    void addDouble(int at, double amount) {
+        putDouble(at, getDouble(at) + amount);
+    }
+
+    Slice view(int at, int bytes, Slice view) {
+        return view.wrap(buffer, offset + at, bytes);
+    }
+
+    void put(int at, Slice value) {
+        buffer.putBytes(offset + at, value.buffer(), value.offset(), value.length());
+    }
+
+    void put(int at, Cell from, int fromAt, int bytes) {
+        buffer.putBytes(offset + at, from.buffer, from.offset + fromAt, bytes);
     }
 
     /** Adds zeros at the end, and gives the place of the first. */

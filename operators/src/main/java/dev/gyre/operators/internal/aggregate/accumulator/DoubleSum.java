@@ -15,13 +15,13 @@ public record DoubleSum(int column, boolean mean) implements Accumulator {
     @Override
     public void add(Cell cell, int at, BinaryRow row) {
         cell.addLong(at, 1);
-        cell.putDouble(at + SUM, cell.getDouble(at + SUM) + row.getDouble(column));
+        cell.addDouble(at + SUM, row.getDouble(column));
     }
 
     @Override
     public void merge(Cell cell, int at, Cell later, int laterAt) {
         cell.addLong(at, later.getLong(laterAt));
-        cell.putDouble(at + SUM, cell.getDouble(at + SUM) + later.getDouble(laterAt + SUM));
+        cell.addDouble(at + SUM, later.getDouble(laterAt + SUM));
     }
 
     @Override

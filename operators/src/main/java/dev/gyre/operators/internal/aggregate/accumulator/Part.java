@@ -28,8 +28,12 @@ final class Part {
         return cell.getInt(at + LENGTH);
     }
 
+    static int end(Cell cell, int at) {
+        return start(cell, at) + length(cell, at);
+    }
+
     static Slice view(Cell cell, int at, Slice view) {
-        return view.wrap(cell.buffer(), cell.offset() + start(cell, at), length(cell, at));
+        return cell.view(start(cell, at), length(cell, at), view);
     }
 
     static void truncate(Cell cell, int at, int length) {
@@ -42,8 +46,12 @@ final class Part {
     }
 
     static void append(Cell cell, int at, Slice value) {
-        int to = extend(cell, at, value.length());
-        cell.buffer().putBytes(cell.offset() + to, value.buffer(), value.offset(), value.length());
+        cell.put(extend(cell, at, value.length()), value);
+    }
+
+    static void extendWithZeros(Cell cell, int at, int bytes) {
+        int from = extend(cell, at, bytes);
+        cell.buffer().setMemory(cell.offset() + from, bytes, (byte) 0);
     }
 
     /** Adds bytes of unspecified content, and gives the place of the first in the cell. */
@@ -71,7 +79,7 @@ final class Part {
             cell.extend((int) wanted - capacity);
         } else {
             int to = cell.extend((int) wanted);
-            cell.buffer().putBytes(to, cell.buffer(), start, length(cell, at));
+            cell.put(to, cell, start, length(cell, at));
             cell.putInt(at, to);
         }
         cell.putInt(at + CAPACITY, (int) wanted);

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.engine.internal.planner.aggregate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.gyre.operators.internal.aggregate.group;
+
+import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.checkpoint.internal.state.StateTable;
+import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.stateful.OperatorContext;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * The groups that got a row in this batch, in the order of their first. The list is empty between batches. A short one
+ * stays on the heap, and a long one goes to the state store in chunks, where it can spill.
+ *
+ * <pre>
+ * key    | number of the chunk: 8 |
+ * value  for each group | its time: 8 | length of its key: 4 | key |
+ * </pre>
+ */
+public final class ChangedGroups {
+    private static final int CHUNK_BYTES = 1 << 15;
+    private static final int LENGTH = 8;
+    private static final int KEY = 12;
+
+    private final StateTable table;
+    private final StateCursor stored;
+    private final SliceBuilder newest = new SliceBuilder(Integer.MAX_VALUE);
+    private final Visitor visitor;
+    private long chunks;
+
+    /** Takes a group, by the time that it was noted with and its key. */
+    @FunctionalInterface
+    public interface Visitor {
+        void visit(long time, UnsafeBuffer key, int offset, int length);
+    }
+
+    public ChangedGroups(OperatorContext context, Visitor visitor) {
+        this.table = context.state().table(context.tableName("changed"));
+        this.stored = table.cursor();
+        this.visitor = visitor;
+    }
+
+    /** Notes the group that the cursor has just written, unless it is noted already. */
+    public void note(StateCursor group, long time, UnsafeBuffer key, int offset, int length) {
+        if (!GroupRecords.markChanged(group)) {
+            return;
+        }
+        if (newest.length() >= CHUNK_BYTES) {
+            stored.findOrCreate(chunks++, newest.length());
+            stored.value().putBytes(0, newest.buffer(), 0, newest.length());
+            newest.clear();
+        }
+        int at = newest.extend(KEY + length);
+        newest.buffer().putLong(at, time);
+        newest.buffer().putInt(at + LENGTH, length);
+        newest.buffer().putBytes(at + KEY, key, offset, length);
+    }
+
+    /** Visits and forgets them all. */
+    public void drain() {
+        if (chunks > 0) {
+            for (long chunk = 0; chunk < chunks; chunk++) {
+                stored.find(chunk);
+                visit(stored.value(), stored.value().capacity());
+            }
+            chunks = 0;
+            table.clear();
+        }
+        visit(newest.buffer(), newest.length());
+        newest.clear();
+    }
+
+    private void visit(UnsafeBuffer chunk, int bytes) {
+        for (int at = 0; at < bytes; at += KEY + chunk.getInt(at + LENGTH)) {
+            visitor.visit(chunk.getLong(at), chunk, at + KEY, chunk.getInt(at + LENGTH));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.window;
+
+import org.jspecify.annotations.NullMarked;
