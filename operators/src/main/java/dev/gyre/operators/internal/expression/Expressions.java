@@ -128,25 +128,29 @@ public final class Expressions {
 
     /** Whether it has one value for all rows, and can be evaluated on its own. */
     public static boolean isConstant(Expression expression) {
-        return !(expression instanceof Lambda) && isConstant(expression, Set.of());
+        return !(expression instanceof Lambda)
+                && !contains(expression, ColumnRef.class::isInstance)
+                && isDeterministic(expression)
+                && isClosed(expression);
     }
 
-    private static boolean isConstant(Expression expression, Set<String> bound) {
+    /** Whether it binds every variable that it uses. */
+    public static boolean isClosed(Expression expression) {
+        return isClosed(expression, Set.of());
+    }
+
+    private static boolean isClosed(Expression expression, Set<String> bound) {
         if (expression instanceof Variable variable) {
             return bound.contains(variable.name());
         }
         if (expression instanceof Lambda lambda) {
-            return isConstant(lambda.body(), with(bound, lambda.parameters()));
+            return isClosed(lambda.body(), with(bound, lambda.parameters()));
         }
         if (expression instanceof Let let) {
-            return isConstant(let.value(), bound) && isConstant(let.body(), with(bound, List.of(let.variable())));
-        }
-        if (expression instanceof ColumnRef
-                || (expression instanceof Call call && !call.implementation().deterministic())) {
-            return false;
+            return isClosed(let.value(), bound) && isClosed(let.body(), with(bound, List.of(let.variable())));
         }
         for (Expression child : expression.children()) {
-            if (!isConstant(child, bound)) {
+            if (!isClosed(child, bound)) {
                 return false;
             }
         }

@@ -9,8 +9,10 @@ import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.api.YearMonthIntervalType;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Questions about types. */
@@ -111,6 +113,21 @@ public final class Types {
     /** The decimal that holds every value of an integer or decimal type. */
     public static DecimalType asDecimal(DataType exact) {
         return exact instanceof DecimalType decimal ? decimal : INTEGRAL_AS_DECIMAL.get(INTEGRAL.indexOf(exact));
+    }
+
+    /** The name that {@code typeof} gives, such as {@code struct<id:bigint>}. */
+    public static String shortName(DataType type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream()
+                    .map(field -> field.name() + ":" + shortName(field.dataType()))
+                    .collect(Collectors.joining(",", "struct<", ">"));
+        }
+        if (isNested(type)) {
+            return parts(type).stream()
+                    .map(Types::shortName)
+                    .collect(Collectors.joining(",", type instanceof MapType ? "map<" : "array<", ">"));
+        }
+        return type.sql().toLowerCase(Locale.ROOT);
     }
 
     /** Whether a cast between these types succeeds for every value. */
