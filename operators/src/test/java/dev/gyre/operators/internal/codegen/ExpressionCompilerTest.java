@@ -1,8 +1,8 @@
 package dev.gyre.operators.internal.codegen;
-import java.util.function.DoubleFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.DataException;
@@ -25,11 +25,13 @@ import dev.gyre.operators.internal.row.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ExpressionCompilerTest {
-    private static final StructType SCHEMA = StructType.fromDDL("id BIGINT, amount DOUBLE, name STRING, tags ARRAY<STRING>");
+    private static final StructType SCHEMA =
+            StructType.fromDDL("id BIGINT, amount DOUBLE, name STRING, tags ARRAY<STRING>");
     private static final Expression ID = ColumnRef.of(SCHEMA, 0);
     private static final Expression AMOUNT = ColumnRef.of(SCHEMA, 1);
     private static final Expression NAME = ColumnRef.of(SCHEMA, 2);
@@ -41,10 +43,12 @@ class ExpressionCompilerTest {
 
     @Test
     void projectsARow() {
-        List<Expression> columns = List.of(call("+", ID, Literal.of(1)), call("*", AMOUNT, ID), NAME, call("[]", TAGS, Literal.of(1)));
+        List<Expression> columns =
+                List.of(call("+", ID, Literal.of(1)), call("*", AMOUNT, ID), NAME, call("[]", TAGS, Literal.of(1)));
         Projection projection = compiler.projection(columns).create(context);
 
-        assertThat(read(projection.apply(row(2L, 1.5, "ana", List.of("a", "b"))), columns)).containsExactly(3L, 3.0, "ana", "b");
+        assertThat(read(projection.apply(row(2L, 1.5, "ana", List.of("a", "b"))), columns))
+                .containsExactly(3L, 3.0, "ana", "b");
         assertThat(read(projection.apply(row(null, 1.5, null, null)), columns)).containsExactly(null, null, null, null);
     }
 
@@ -57,7 +61,8 @@ class ExpressionCompilerTest {
                 new Step.Select(List.of(call("*", AMOUNT, Literal.of(2)), NAME)),
                 new Step.Where(call("<", doubled, Literal.of(10))));
         List<List<Object>> results = new ArrayList<>();
-        Operator run = compiler.fuse(SCHEMA, steps).create(context, row -> results.add(read(row, List.of(doubled, name))));
+        Operator run =
+                compiler.fuse(SCHEMA, steps).create(context, row -> results.add(read(row, List.of(doubled, name))));
 
         run.onRow(row(0L, 1.0, "first filter", null));
         run.onRow(row(1L, 2.0, "kept", null));
@@ -72,7 +77,9 @@ class ExpressionCompilerTest {
         List<BinaryRow> results = new ArrayList<>();
         BinaryRow row = row(1L, 2.0, "ana", null);
 
-        compiler.fuse(SCHEMA, List.of(new Step.Where(call("=", NAME, Literal.of("ana"))))).create(context, results::add).onRow(row);
+        compiler.fuse(SCHEMA, List.of(new Step.Where(call("=", NAME, Literal.of("ana")))))
+                .create(context, results::add)
+                .onRow(row);
 
         assertThat(results).singleElement().isSameAs(row);
     }
@@ -89,9 +96,10 @@ class ExpressionCompilerTest {
             @Override
             public void onDroppedLate(StructType schema, BinaryRow row) {}
         });
-        Operator run = compiler.fuse(SCHEMA, List.of(new Step.Select(List.of(call("/", AMOUNT, ID))))).create(forgiving, row -> {
-            throw new DataException("DOWNSTREAM", "The next operator failed.");
-        });
+        Operator run = compiler.fuse(SCHEMA, List.of(new Step.Select(List.of(call("/", AMOUNT, ID)))))
+                .create(forgiving, row -> {
+                    throw new DataException("DOWNSTREAM", "The next operator failed.");
+                });
 
         run.onRow(row(0L, 2.5, null, null));
 
@@ -104,14 +112,16 @@ class ExpressionCompilerTest {
         Expression otherName = new ColumnRef(SCHEMA.size() + 2, "name", DataType.STRING, false);
         BinaryRow ana = row(1L, 1.0, "ana", null);
         BinaryRow bob = row(2L, 2.0, "bob", null);
-        PairPredicate before = compiler.pairPredicate(call("<", NAME, otherName), SCHEMA.size()).create(context);
+        PairPredicate before = compiler.pairPredicate(call("<", NAME, otherName), SCHEMA.size())
+                .create(context);
         List<Expression> columns = List.of(otherName, ID);
         PairProjection joined = compiler.pairProjection(columns, SCHEMA.size()).create(context);
 
         assertThat(before.test(ana, bob)).isTrue();
         assertThat(before.test(bob, ana)).isFalse();
         assertThat(read(joined.apply(ana, bob), columns)).containsExactly("bob", 1L);
-        assertThat(read(joined.apply(ana, row(null, null, null, null)), columns)).containsExactly(null, 1L);
+        assertThat(read(joined.apply(ana, row(null, null, null, null)), columns))
+                .containsExactly(null, 1L);
     }
 
     @Test
@@ -131,9 +141,15 @@ class ExpressionCompilerTest {
 
     @Test
     void comparatorFollowsDirectionsAndNullOrder() {
-        RowComparator order = compiler.comparator(List.of(new SortKey(AMOUNT, false, false), new SortKey(NAME, true, true))).create(context);
+        RowComparator order = compiler.comparator(
+                        List.of(new SortKey(AMOUNT, false, false), new SortKey(NAME, true, true)))
+                .create(context);
         List<BinaryRow> rows = new ArrayList<>(List.of(
-                row(5L, null, "a", null), row(4L, 0.0, "b", null), row(3L, -0.0, "a", null), row(2L, 0.0, null, null), row(1L, Double.NaN, "z", null)));
+                row(5L, null, "a", null),
+                row(4L, 0.0, "b", null),
+                row(3L, -0.0, "a", null),
+                row(2L, 0.0, null, null),
+                row(1L, Double.NaN, "z", null)));
 
         rows.sort(order::compare);
 
@@ -143,18 +159,24 @@ class ExpressionCompilerTest {
     @Test
     void lambdasSeeTheRowAndShadowEachOther() {
         UnboundLambda inner = new UnboundLambda(List.of("x"), x -> call("=", x.get(0), NAME));
-        UnboundLambda outer = new UnboundLambda(List.of("x"), x -> call("and",
-                functions.resolve("exists", List.of(TAGS), List.of(inner)), call("!=", x.get(0), NAME)));
-        Evaluator others = compiler.evaluator(functions.resolve("filter", List.of(TAGS), List.of(outer))).create(context);
+        UnboundLambda outer = new UnboundLambda(
+                List.of("x"),
+                x -> call(
+                        "and", functions.resolve("exists", List.of(TAGS), List.of(inner)), call("!=", x.get(0), NAME)));
+        Evaluator others = compiler.evaluator(functions.resolve("filter", List.of(TAGS), List.of(outer)))
+                .create(context);
 
-        assertThat(others.evaluate(row(1L, 1.0, "b", List.of("a", "b", "c"))).getObject()).isEqualTo(List.of("a", "c"));
-        assertThat(others.evaluate(row(1L, 1.0, "z", List.of("a", "b", "c"))).getObject()).isEqualTo(List.of());
+        assertThat(others.evaluate(row(1L, 1.0, "b", List.of("a", "b", "c"))).getObject())
+                .isEqualTo(List.of("a", "c"));
+        assertThat(others.evaluate(row(1L, 1.0, "z", List.of("a", "b", "c"))).getObject())
+                .isEqualTo(List.of());
     }
 
     @Test
     void guardedConstantFailsOnlyWhenReached() {
         Expression failing = call("div", Literal.of(1), Literal.of(0));
-        Evaluator guarded = compiler.evaluator(call("if", call(">", ID, Literal.of(0)), ID, failing)).create(context);
+        Evaluator guarded = compiler.evaluator(call("if", call(">", ID, Literal.of(0)), ID, failing))
+                .create(context);
 
         assertThat(guarded.evaluate(row(7L, null, null, null)).getLong()).isEqualTo(7);
         assertThatThrownBy(() -> guarded.evaluate(row(0L, null, null, null))).hasMessageContaining("DIVIDE_BY_ZERO");
@@ -166,14 +188,16 @@ class ExpressionCompilerTest {
         String text = "\"); System.exit(1); /* \\u000a $stop; $Self %s {}";
         Expression column = new ColumnRef(2, text, DataType.STRING, true);
 
-        Evaluator evaluator = compiler.evaluator(call("coalesce", column, Literal.of(text))).create(context);
+        Evaluator evaluator =
+                compiler.evaluator(call("coalesce", column, Literal.of(text))).create(context);
 
         assertThat(evaluator.evaluate(row(null, null, null, null)).getObject()).isEqualTo(text);
     }
 
     @Test
     void foldsConstantsTogether() {
-        List<Literal> values = compiler.evaluate(List.of(call("+", Literal.of(1), Literal.of("2")), Coercion.cast(Literal.of(1.5), DataType.STRING)));
+        List<Literal> values = compiler.evaluate(
+                List.of(call("+", Literal.of(1), Literal.of("2")), Coercion.cast(Literal.of(1.5), DataType.STRING)));
 
         assertThat(values).containsExactly(Literal.of(3L), Literal.of("1.5"));
     }
@@ -187,6 +211,8 @@ class ExpressionCompilerTest {
     }
 
     private static List<Object> read(BinaryRow row, List<Expression> columns) {
-        return IntStream.range(0, columns.size()).mapToObj(i -> Values.read(row, i, columns.get(i).type())).toList();
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> Values.read(row, i, columns.get(i).type()))
+                .toList();
     }
 }
