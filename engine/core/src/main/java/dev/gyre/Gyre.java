@@ -1,9 +1,9 @@
 package dev.gyre;
 
-import dev.gyre.engine.internal.session.Catalog;
+import dev.gyre.engine.internal.session.Commands;
 import dev.gyre.engine.internal.session.Configuration;
 import dev.gyre.engine.internal.session.Session;
-import java.util.List;
+import dev.gyre.engine.internal.session.WarmUp;
 
 /** The way in: it holds the settings, tables, functions and running queries. Any thread may use it. */
 public final class Gyre implements AutoCloseable {
@@ -11,6 +11,7 @@ public final class Gyre implements AutoCloseable {
 
     private Gyre(Configuration configuration) {
         session = new Session(configuration);
+        WarmUp.start();
     }
 
     /** An instance with the default settings. */
@@ -24,11 +25,22 @@ public final class Gyre implements AutoCloseable {
 
     /** The table, view or input of this name. */
     public DataFrame table(String name) {
-        Catalog.Entry entry = session.catalog().find(name);
-        if (entry == null) {
-            throw session.catalog().notFound(name, List.of());
-        }
-        return new DataFrame(session, entry.read(false));
+        return read().table(name);
+    }
+
+    /** The result of one statement. A query is only analysed; any other statement takes effect now. */
+    public DataFrame sql(String statement) {
+        return DataFrame.of(session, analyzer -> new Commands(session).run(statement));
+    }
+
+    /** Starts reading a static table. */
+    public DataFrameReader read() {
+        return new DataFrameReader(session);
+    }
+
+    /** Starts reading a stream. */
+    public DataStreamReader readStream() {
+        return new DataStreamReader(session);
     }
 
     Session session() {

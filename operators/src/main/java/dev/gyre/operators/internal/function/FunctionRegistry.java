@@ -33,10 +33,20 @@ import java.util.stream.Stream;
  */
 public final class FunctionRegistry {
     private final Settings settings;
-    private final Map<String, Resolver> defined = new ConcurrentHashMap<>();
+    private final Map<String, Resolver> defined;
 
     public FunctionRegistry(Settings settings) {
+        this(settings, new ConcurrentHashMap<>());
+    }
+
+    private FunctionRegistry(Settings settings, Map<String, Resolver> defined) {
         this.settings = settings;
+        this.defined = defined;
+    }
+
+    /** The same functions, now and later, under other settings. */
+    public FunctionRegistry with(Settings changed) {
+        return new FunctionRegistry(changed, defined);
     }
 
     /** An entry for each declaration of a built-in function, family by family. */

@@ -1,6 +1,5 @@
 package dev.gyre.engine.internal.plan;
 
-import dev.gyre.api.DataType;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
@@ -9,8 +8,6 @@ import java.util.stream.Stream;
 
 /** Builds the schemas of plans. */
 final class Schemas {
-    static final StructType WINDOW =
-            new StructType().add("start", DataType.TIMESTAMP).add("end", DataType.TIMESTAMP);
 
     private Schemas() {}
 

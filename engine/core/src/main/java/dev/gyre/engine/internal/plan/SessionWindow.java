@@ -8,7 +8,7 @@ import java.util.List;
 public record SessionWindow(Plan input, Expression time, Expression gapMicros) implements Plan {
     @Override
     public StructType schema() {
-        return input.schema().add("session_window", Schemas.WINDOW, false);
+        return input.schema().add("session_window", TimeWindow.type(time.type()), false);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.plan;
 
+import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.expression.Expression;
 import java.util.List;
@@ -7,9 +8,14 @@ import java.util.List;
 /** Each row once for each window that holds its time, with that window as a last column. */
 public record TimeWindow(Plan input, Expression time, long lengthMicros, long slideMicros, long offsetMicros)
         implements Plan {
+    /** The type of a window over times of this type. */
+    public static StructType type(DataType time) {
+        return new StructType().add("start", time).add("end", time);
+    }
+
     @Override
     public StructType schema() {
-        return input.schema().add("window", Schemas.WINDOW, false);
+        return input.schema().add("window", type(time.type()), false);
     }
 
     @Override

@@ -23,10 +23,10 @@ import java.util.stream.Stream;
  * Follows event time through a plan as Spark does. A column stays event time when it is passed on or renamed, and a
  * window over it or that window's {@code window_time} is event time too. Any other expression is not.
  */
-final class EventTimes {
+public final class EventTimes {
     private final IdentityHashMap<Plan, List<EventTime>> known = new IdentityHashMap<>();
 
-    List<EventTime> of(Plan plan) {
+    public List<EventTime> of(Plan plan) {
         List<EventTime> times = known.get(plan);
         if (times == null) {
             times = find(plan);

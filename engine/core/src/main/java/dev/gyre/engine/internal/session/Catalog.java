@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.session;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Scan;
@@ -20,13 +21,20 @@ public final class Catalog {
     @FunctionalInterface
     public interface Entry {
         /** The plan that reads it. A table can be read either way; a view or an input is what it is. */
-        Plan read(boolean asStream);
+        Plan read(boolean asStream, Options options);
+
+        /** A view. */
+        static Entry of(Plan plan) {
+            return (asStream, options) -> {
+                options.allowOnly(List.of());
+                return plan;
+            };
+        }
     }
 
     /** Makes a relation known by a name, in place of whatever had it. */
     public void register(String name, Relation relation) {
-        Plan scan = new Scan(relation);
-        replace(name, asStream -> scan);
+        replace(name, Entry.of(new Scan(relation)));
     }
 
     public synchronized void replace(String name, Entry entry) {

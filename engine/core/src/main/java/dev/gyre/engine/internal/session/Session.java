@@ -10,6 +10,7 @@ import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.function.FunctionRegistry;
 import dev.gyre.storage.LocalStorage;
 import dev.gyre.storage.Storage;
 import java.time.ZoneId;
@@ -32,6 +33,7 @@ public final class Session implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final Map<Class<?>, Object> services = new HashMap<>();
     private volatile Configuration configuration;
+    private @Nullable FunctionRegistry functions;
     private volatile boolean closed;
 
     public Session(Configuration configuration) {
@@ -45,6 +47,15 @@ public final class Session implements AutoCloseable {
     /** Changes a setting for the queries that are built from now on. */
     public synchronized void configure(String key, String value) {
         configuration = configuration.with(key, value);
+        functions = functions == null ? null : functions.with(settings());
+    }
+
+    /** The scalar functions, among them the user's. */
+    public synchronized FunctionRegistry functions() {
+        if (functions == null) {
+            functions = new FunctionRegistry(settings());
+        }
+        return functions;
     }
 
     public Settings settings() {

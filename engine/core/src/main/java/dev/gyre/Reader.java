@@ -1,0 +1,99 @@
+package dev.gyre;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.StructType;
+import dev.gyre.connector.Options;
+import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.session.Session;
+import dev.gyre.engine.internal.sql.Query;
+import dev.gyre.engine.internal.sql.Term;
+import dev.gyre.operators.internal.Ddl;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the readers of tables and of streams have in common. */
+public abstract sealed class Reader<R extends Reader<R>> permits DataFrameReader, DataStreamReader {
+    private final Session session;
+    private final boolean streaming;
+    private String format = "parquet";
+    private @Nullable StructType schema;
+    private Options options = Options.NONE;
+
+    Reader(Session session, boolean streaming) {
+        this.session = session;
+        this.streaming = streaming;
+    }
+
+    abstract R self();
+
+    /** Chooses the connector, such as {@code json} or {@code csv}. */
+    public R format(String name) {
+        format = name;
+        return self();
+    }
+
+    /** Declares the columns. Without them, a connector that can infers them. */
+    public R schema(StructType columns) {
+        schema = columns;
+        return self();
+    }
+
+    /** Declares the columns as {@code CREATE TABLE} spells them: {@code "id BIGINT, name STRING"}. */
+    public R schema(String columns) {
+        return schema(Ddl.schema(columns, session.settings()));
+    }
+
+    /** Sets an option of the format. One that the format does not know is refused by {@link #load()}. */
+    public R option(String key, String value) {
+        options = options.with(key, value);
+        return self();
+    }
+
+    public R option(String key, boolean value) {
+        return option(key, Boolean.toString(value));
+    }
+
+    public R option(String key, long value) {
+        return option(key, Long.toString(value));
+    }
+
+    public R option(String key, double value) {
+        return option(key, Double.toString(value));
+    }
+
+    public R options(Map<String, String> more) {
+        more.forEach(this::option);
+        return self();
+    }
+
+    /** Checks the options and settles the schema. No row is read until a query runs. */
+    public DataFrame load() {
+        return new DataFrame(session, new Scan(session.relation(format, schema, options, streaming)));
+    }
+
+    public DataFrame load(String path) {
+        return option("path", path).load();
+    }
+
+    public DataFrame csv(String path) {
+        return format("csv").load(path);
+    }
+
+    public DataFrame json(String path) {
+        return format("json").load(path);
+    }
+
+    public DataFrame text(String path) {
+        return format("text").load(path);
+    }
+
+    /** Reads a table, view or input by its name. */
+    public DataFrame table(String name) {
+        if (schema != null) {
+            throw new GyreException(
+                    "UNSUPPORTED_FEATURE.TABLE_OPERATION", "A table has its own schema. Leave out schema().");
+        }
+        return DataFrame.of(
+                session, analyzer -> analyzer.query(new Query.Named(Term.Name.parse(name), streaming, options)));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.gyre.engine.internal.analysis;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.engine.internal.session.Session;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
+import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.function.FunctionRegistry;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What surrounds a query.
+ *
+ * @param commonTables those of the enclosing {@code WITH} clauses, by their names in lower case
+ * @param outer the row around it, if it is a subquery
+ */
+record Environment(
+        Session session,
+        FunctionRegistry functions,
+        Depth depth,
+        Map<String, Table> commonTables,
+        @Nullable Correlation outer) {
+
+    Environment(Session session) {
+        this(session, session.functions(), new Depth(session.settings()), Map.of(), null);
+    }
+
+    Environment with(String name, Table table) {
+        Map<String, Table> tables = new HashMap<>(commonTables);
+        tables.put(name.toLowerCase(Locale.ROOT), table);
+        return new Environment(session, functions, depth, tables, outer);
+    }
+
+    Environment inside(Correlation row) {
+        return new Environment(session, functions, depth, commonTables, row);
+    }
+
+    /** The value of an expression that must be the same for all rows. */
+    Literal constant(Expression expression, String condition, String what) {
+        if (!Expressions.isConstant(expression)) {
+            throw new GyreException(
+                    condition, "%s must be a constant, which %s is not.".formatted(what, expression.sql()));
+        }
+        return functions.evaluate(expression);
+    }
+}

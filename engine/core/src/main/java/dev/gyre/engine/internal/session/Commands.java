@@ -1,0 +1,186 @@
+package dev.gyre.engine.internal.session;
+
+import dev.gyre.api.DataType;
+import dev.gyre.api.GyreException;
+import dev.gyre.api.StructField;
+import dev.gyre.api.StructType;
+import dev.gyre.connector.Options;
+import dev.gyre.engine.internal.analysis.Analyzer;
+import dev.gyre.engine.internal.analysis.Table;
+import dev.gyre.engine.internal.optimizer.Optimizer;
+import dev.gyre.engine.internal.plan.LocalRelation;
+import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.PlanText;
+import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.sql.Query;
+import dev.gyre.engine.internal.sql.SqlText;
+import dev.gyre.engine.internal.sql.Statement;
+import dev.gyre.engine.internal.sql.Term;
+import dev.gyre.operators.internal.row.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Runs statements. One that is not a query takes effect at once, and gives what it has to say as a table. */
+public record Commands(Session session) {
+    private static final String DEFAULT_FORMAT = "delta";
+
+    public Table run(String sql) {
+        session.requireOpen();
+        Statement statement = SqlText.statement(sql, session.settings());
+        if (statement instanceof Statement.Select select) {
+            return analyze(select.query());
+        } else if (statement instanceof Statement.CreateView view) {
+            Table table = analyze(view.query());
+            return view.name().at().blame(() -> createView(view, table));
+        } else if (statement instanceof Statement.CreateTable table) {
+            return table.name().at().blame(() -> createTable(table));
+        } else if (statement instanceof Statement.Drop drop) {
+            return drop(drop);
+        } else if (statement instanceof Statement.Configure set) {
+            return set.at().blame(() -> configure(set));
+        } else if (statement instanceof Statement.Describe describe) {
+            return describe(describe);
+        } else if (statement instanceof Statement.Explain explain) {
+            return texts(
+                    List.of("plan"),
+                    List.of(List.of(explain(analyze(explain.query()).plan(), explain.extended()))));
+        } else if (statement instanceof Statement.Show show) {
+            return show(show);
+        }
+        throw new GyreException(
+                "UNSUPPORTED_FEATURE.CREATE_STREAMING_TABLE",
+                "CREATE STREAMING TABLE starts a job. Run it with gyre run, or start its query with writeStream().");
+    }
+
+    /** The optimized plan as text and, if extended, the plan as it was written before it. */
+    public String explain(Plan plan, boolean extended) {
+        return (extended ? "== Analyzed Logical Plan ==\n" + PlanText.of(plan) + "\n" : "")
+                + "== Optimized Logical Plan ==\n"
+                + PlanText.of(Optimizer.optimize(plan, session.settings()));
+    }
+
+    private Table analyze(Query query) {
+        return new Analyzer(session).query(query).visible();
+    }
+
+    private Table createView(Statement.CreateView view, Table table) {
+        Plan plan = (view.columns().isEmpty() ? table : table.renamed(view.columns())).plan();
+        return create(view.name(), view.onConflict(), Catalog.Entry.of(plan), "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS");
+    }
+
+    private Table createTable(Statement.CreateTable table) {
+        Statement.Layout layout = table.layout();
+        String format = session.connector(Objects.requireNonNullElse(layout.format(), DEFAULT_FORMAT))
+                .format();
+        Catalog.Entry entry = (asStream, more) -> {
+            Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            options.putAll(layout.options().asMap());
+            options.putAll(more.asMap());
+            return new Scan(session.relation(format, layout.schema(), new Options(options), asStream));
+        };
+        return create(table.name(), table.onConflict(), entry, "TABLE_OR_VIEW_ALREADY_EXISTS");
+    }
+
+    private Table create(Term.Name name, Statement.OnConflict onConflict, Catalog.Entry entry, String condition) {
+        String key = String.join(".", name.parts());
+        if (onConflict == Statement.OnConflict.REPLACE) {
+            session.catalog().replace(key, entry);
+        } else if (!session.catalog().add(key, entry) && onConflict == Statement.OnConflict.FAIL) {
+            throw new GyreException(
+                    condition, "%s exists already. Write CREATE OR REPLACE, or drop it first.".formatted(name.sql()));
+        }
+        return nothing();
+    }
+
+    private Table drop(Statement.Drop drop) {
+        String name = String.join(".", drop.name().parts());
+        if (!session.catalog().drop(name) && !drop.ifExists()) {
+            throw drop.name().at().locate(session.catalog().notFound(name, List.of()));
+        }
+        return nothing();
+    }
+
+    private Table configure(Statement.Configure set) {
+        String key = set.key();
+        if (key != null && set.value() != null) {
+            session.configure(key, set.value());
+            return nothing();
+        }
+        Map<String, String> values = session.configuration().values();
+        List<List<String>> rows = key == null
+                ? values.entrySet().stream()
+                        .map(entry -> List.of(entry.getKey(), entry.getValue()))
+                        .toList()
+                : List.of(List.of(key, values.getOrDefault(Configuration.canonical(key), "<undefined>")));
+        return texts(List.of("key", "value"), rows);
+    }
+
+    private Table describe(Statement.Describe describe) {
+        List<StructField> fields = analyze(describe.query()).plan().schema().fields();
+        if (describe.namesOnly()) {
+            return texts(
+                    List.of("col_name"),
+                    fields.stream().map(field -> List.of(field.name())).toList());
+        }
+        return texts(
+                List.of("col_name", "data_type", "comment"),
+                fields.stream()
+                        .map(field -> Arrays.asList(field.name(), SchemaText.simple(field.dataType()), null))
+                        .toList());
+    }
+
+    private Table show(Statement.Show show) {
+        Stream<String> all = show.functions()
+                ? Stream.concat(session.functions().names().stream(), Analyzer.specialFunctionNames().stream())
+                        .distinct()
+                        .sorted()
+                : session.catalog().names().stream();
+        List<String> patterns = List.of(show.pattern().toLowerCase(Locale.ROOT).split("\\|", -1));
+        Stream<String> names = all.filter(name ->
+                patterns.stream().anyMatch(pattern -> matches(name.toLowerCase(Locale.ROOT), pattern.strip())));
+        if (show.functions()) {
+            return texts(List.of("function"), names.map(List::of).toList());
+        }
+        StructType schema = StructType.fromDDL("namespace STRING, tableName STRING, isTemporary BOOLEAN");
+        return rows(schema, names.map(name -> List.of("", name, true)).toList());
+    }
+
+    /** Whether a name fits a pattern in which a star stands for anything. */
+    private static boolean matches(String name, String pattern) {
+        List<String> pieces = List.of(pattern.split("\\*", -1));
+        if (pieces.size() == 1 || !name.startsWith(pieces.get(0))) {
+            return name.equals(pattern);
+        }
+        int next = pieces.get(0).length();
+        for (String piece : pieces.subList(1, pieces.size() - 1)) {
+            int found = name.indexOf(piece, next);
+            if (found < 0) {
+                return false;
+            }
+            next = found + piece.length();
+        }
+        return name.substring(next).endsWith(pieces.get(pieces.size() - 1));
+    }
+
+    private static Table nothing() {
+        return texts(List.of(), List.of());
+    }
+
+    private static Table texts(List<String> columns, List<? extends List<?>> rows) {
+        return rows(
+                new StructType(columns.stream()
+                        .map(name -> new StructField(name, DataType.STRING))
+                        .toList()),
+                rows);
+    }
+
+    private static Table rows(StructType schema, List<? extends List<?>> rows) {
+        return Table.of(new Scan(new LocalRelation(
+                schema, rows.stream().map(row -> Values.row(schema, row)).toList())));
+    }
+}

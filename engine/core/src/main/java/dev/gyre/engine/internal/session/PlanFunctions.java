@@ -1,0 +1,122 @@
+package dev.gyre.engine.internal.session;
+
+import dev.gyre.api.DataType;
+import dev.gyre.api.DayTimeIntervalType;
+import dev.gyre.api.GyreException;
+import dev.gyre.engine.internal.plan.TimeWindow;
+import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.function.FunctionFamily;
+import dev.gyre.operators.internal.function.Invocation;
+import dev.gyre.operators.internal.function.Rule;
+import dev.gyre.operators.internal.function.Sql;
+import dev.gyre.operators.internal.function.time.Durations;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Slice;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The scalar functions that belong to steps of the plan. */
+public final class PlanFunctions implements FunctionFamily {
+    // Named like operators, these two stay out of every list of functions.
+    public static final String DURATION_MICROS = "#duration_micros";
+    public static final String IS_ONE_ROW = "#is_one_row";
+
+    @Override
+    public String title() {
+        return "Time windows";
+    }
+
+    @Override
+    public List<Class<?>> classes() {
+        return List.of(PlanFunctions.class);
+    }
+
+    @Rule(
+            name = "window_time",
+            arguments = "window",
+            doc = "The last instant of a time window, which is still an event time.")
+    public static Expression windowTime(Invocation call) {
+        call.requireCount(1);
+        for (DataType time : List.of(DataType.TIMESTAMP, DataType.TIMESTAMP_NTZ)) {
+            if (call.type(0).equals(TimeWindow.type(time))) {
+                return call.bind(PlanFunctions.class, "lastInstant", time, call.arguments());
+            }
+        }
+        throw call.wrongType(0, "a window that window() or session_window() made");
+    }
+
+    public static long lastInstant(@Sql("STRUCT") BinaryRow window) {
+        return window.getLong(1) - 1;
+    }
+
+    @Rule(name = DURATION_MICROS)
+    public static Expression durationMicros(Invocation call) {
+        if (call.type(0) instanceof DayTimeIntervalType) {
+            return call.bind(
+                    PlanFunctions.class,
+                    "intervalMicros",
+                    DataType.BIGINT,
+                    List.of(call.coerce(0, DayTimeIntervalType.DAY_TO_SECOND)));
+        }
+        if (call.type(0) != DataType.STRING) {
+            throw new GyreException(
+                    "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+                    "The gap of a session must be an interval or a text such as '5 minutes', not %s."
+                            .formatted(call.type(0).sql()));
+        }
+        return call.bind(PlanFunctions.class, "textMicros", DataType.BIGINT, call.arguments());
+    }
+
+    public static long intervalMicros(@Sql(Sql.DAY_TIME) long interval) {
+        return interval;
+    }
+
+    public static long textMicros(Slice text, RecentDurations recent) {
+        return recent.micros(text);
+    }
+
+    @Rule(name = IS_ONE_ROW)
+    public static Expression oneRow(Invocation call) {
+        return call.bind(PlanFunctions.class, "isOneRow", DataType.BOOLEAN, call.arguments());
+    }
+
+    public static boolean isOneRow(long rows) {
+        if (rows > 1) {
+            throw new DataException(
+                    "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+                    "A subquery that stands for a value gave more than one row. Aggregate it, or add LIMIT 1.");
+        }
+        return rows == 1;
+    }
+
+    /** The last few texts that were read, since a query's gaps are few and parsing one allocates. */
+    public static final class RecentDurations {
+        private static final int SIZE = 16;
+
+        private final @Nullable Slice[] texts = new Slice[SIZE];
+        private final long[] micros = new long[SIZE];
+        private int oldest;
+
+        long micros(Slice text) {
+            for (int i = 0; i < SIZE; i++) {
+                Slice known = texts[i];
+                if (known != null && known.sameBytes(text)) {
+                    return micros[i];
+                }
+            }
+            int slot = oldest;
+            try {
+                micros[slot] = Durations.parseMicros(text.toString());
+            } catch (GyreException e) {
+                throw DataException.about(
+                        "CANNOT_PARSE_INTERVAL",
+                        "The gap {} is not a fixed length of time, such as '5 minutes'.",
+                        text.toString());
+            }
+            texts[slot] = Slice.of(text.toBytes());
+            oldest = (slot + 1) % SIZE;
+            return micros[slot];
+        }
+    }
+}

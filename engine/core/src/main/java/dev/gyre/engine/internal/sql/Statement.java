@@ -1,0 +1,67 @@
+package dev.gyre.engine.internal.sql;
+
+import dev.gyre.api.StructType;
+import dev.gyre.connector.Options;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of SQL. */
+public sealed interface Statement {
+    /** A query. */
+    record Select(Query query) implements Statement {}
+
+    /** What a {@code CREATE} does when the name is taken. */
+    enum OnConflict {
+        FAIL,
+        REPLACE,
+        KEEP
+    }
+
+    /** A view; {@code columns} renames those of the query unless it is empty. */
+    record CreateView(Term.Name name, OnConflict onConflict, List<String> columns, Query query) implements Statement {}
+
+    /** A name for what a connector reads. */
+    record CreateTable(Term.Name name, OnConflict onConflict, Layout layout) implements Statement {}
+
+    /**
+     * A table that a streaming query fills, which only a job can run.
+     *
+     * @param queryText the query, after as much white space as keeps its lines and columns for messages
+     */
+    record CreateStreamingTable(Term.Name name, Layout layout, List<Expectation> expectations, String queryText)
+            implements Statement {}
+
+    /**
+     * How a table is stored.
+     *
+     * @param schema null if no columns were declared
+     * @param format null without {@code USING}
+     * @param options those of {@code OPTIONS}, and {@code LOCATION} as the path
+     */
+    record Layout(@Nullable StructType schema, @Nullable String format, Options options, List<String> partitionedBy) {}
+
+    /** A constraint on the rows of a streaming table, with its condition as SQL text. */
+    record Expectation(String name, String condition, OnViolation onViolation) {}
+
+    /** What becomes of a row that does not meet an expectation. */
+    enum OnViolation {
+        KEEP_ROW,
+        DROP_ROW,
+        FAIL_UPDATE
+    }
+
+    /** {@code DROP TABLE} or {@code DROP VIEW}. */
+    record Drop(Term.Name name, boolean ifExists) implements Statement {}
+
+    /** {@code SET}: changes a setting or, without a value, shows it or, without a key, shows all. */
+    record Configure(@Nullable String key, @Nullable String value, Position at) implements Statement {}
+
+    /** The columns of a table or query: their names alone, or with their types. */
+    record Describe(Query query, boolean namesOnly) implements Statement {}
+
+    /** The plan of a query and, if extended, also the plan before it was optimized. */
+    record Explain(Query query, boolean extended) implements Statement {}
+
+    /** The names of the tables, or else of the functions, that match a pattern of {@code *} and {@code |}. */
+    record Show(boolean functions, String pattern) implements Statement {}
+}
