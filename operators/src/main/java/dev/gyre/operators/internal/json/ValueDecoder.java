@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.api.ArrayType;
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
-import dev.gyre.operators.internal.function.text.Base64Text;
+import dev.gyre.operators.internal.function.text.Alphabet;
 import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.text.ValueKind;
@@ -98,7 +98,8 @@ final class ValueDecoder {
         return switch (kind) {
             case STRING -> store(text, out, index);
             case BINARY ->
-                text.length() % 4 == 0 && store(Base64Text.decode(text, decoding.scratch.clear()), out, index);
+                text.length() % 4 == 0
+                        && store(Alphabet.BASE64.decodeStrictly(text, decoding.scratch.clear()), out, index);
             case FLOAT, DOUBLE ->
                 decoding.allowNonNumericNumbers
                         && JsonCursor.isNonNumericNumber(text)

@@ -4,7 +4,7 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.function.cast.NumberText;
-import dev.gyre.operators.internal.function.text.Base64Text;
+import dev.gyre.operators.internal.function.text.Alphabet;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -65,7 +65,8 @@ final class ValueEncoder {
             case DOUBLE -> appendFloating(row, index, Double.isFinite(row.getDouble(index)), out);
             case STRING -> JsonStrings.quote(row.getSlice(index, bytes), out);
             case BINARY ->
-                Base64Text.encode(row.getSlice(index, bytes), out.appendByte('"'))
+                Alphabet.BASE64
+                        .encode(row.getSlice(index, bytes), out.appendByte('"'))
                         .appendByte('"');
             case DATE, TIMESTAMP, TIMESTAMP_NTZ, DAY_TIME_INTERVAL, YEAR_MONTH_INTERVAL ->
                 appendQuoted(row, index, out);

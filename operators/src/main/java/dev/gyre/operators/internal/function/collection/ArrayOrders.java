@@ -3,22 +3,24 @@ package dev.gyre.operators.internal.function.collection;
 import static dev.gyre.operators.internal.function.collection.ArrayLookups.ARRAY;
 
 import dev.gyre.api.ArrayType;
-import dev.gyre.api.DataType;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.function.Constant;
 import dev.gyre.operators.internal.function.Exact;
 import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
-import dev.gyre.operators.internal.function.math.Draws;
+import dev.gyre.operators.internal.function.core.Draws;
+import dev.gyre.operators.internal.function.core.IndexSorter;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Ordering;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.Value;
-import java.util.List;
-import java.util.function.IntBinaryOperator;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that order an array's elements, or take the first in order. */
 public final class ArrayOrders {
@@ -50,33 +52,36 @@ public final class ArrayOrders {
         return ArrayLookups.get(array, best, element);
     }
 
-    /** Compares the elements of one array by their indexes. */
-    public static final class ByElement implements IntBinaryOperator {
-        private final IndexSorter sorter = new IndexSorter();
+    /** Sorts the indexes of an array by its elements. */
+    public static final class ByElement extends IndexSorter {
+        private final Ordering ordering;
         private BinaryRow array = new BinaryRow(0);
-        private Ordering ordering = new Ordering(DataType.VOID);
 
-        int[] sort(BinaryRow newArray, Ordering newOrdering) {
-            array = newArray;
-            ordering = newOrdering;
-            return sorter.sort(array.size(), this);
+        public ByElement(Ordering ordering) {
+            this.ordering = ordering;
+        }
+
+        int[] sort(BinaryRow elements) {
+            array = elements;
+            return sort(array.size());
         }
 
         @Override
-        public int applyAsInt(int left, int right) {
+        protected int compare(int left, int right) {
             return ordering.compare(array, left, array, right);
         }
     }
 
-    @Scalar(name = "sort_array", doc = "The elements in ascending order with nulls first, or the reverse of that.")
-    @Sql("$0")
-    public static Slice sort(
-            @Sql(ARRAY) BinaryRow array,
-            @Scratch("T") Ordering ordering,
-            @Scratch("T") Value element,
-            ByElement sorter,
-            ArrayWriter out) {
-        return sort(array, true, ordering, element, sorter, out);
+    @Rule(
+            name = "sort_array",
+            arguments = "array[, ascending]",
+            doc = "The elements in ascending order with nulls first, or the reverse of that.")
+    public static @Nullable Expression sort(Invocation call) {
+        call.requireCount(1, 2);
+        if (call.type(0) instanceof ArrayType array) {
+            call.requireOrderable(array.elementType());
+        }
+        return call.withDefaults(1, Literal.TRUE);
     }
 
     @Scalar(name = "sort_array")
@@ -84,11 +89,10 @@ public final class ArrayOrders {
     public static Slice sort(
             @Sql(ARRAY) BinaryRow array,
             @Exact boolean ascending,
-            @Scratch("T") Ordering ordering,
+            @Scratch("T") ByElement sorter,
             @Scratch("T") Value element,
-            ByElement sorter,
             ArrayWriter out) {
-        int[] order = sorter.sort(array, ordering);
+        int[] order = sorter.sort(array);
         for (int i = 0; i < array.size(); i++) {
             element.read(array, order[ascending ? i : array.size() - 1 - i]).appendTo(out);
         }
@@ -104,31 +108,37 @@ public final class ArrayOrders {
         return out.slice();
     }
 
-    @Rule(
+    @Scalar(
             name = "shuffle",
-            arguments = "array[, seed]",
+            deterministic = false,
             doc = "The elements in a random order. It is not the one that Spark draws.")
-    public static Expression shuffle(Invocation call) {
-        call.requireCount(1, 2);
-        if (!(call.type(0) instanceof ArrayType)) {
-            throw call.wrongType(0, "an array");
-        }
-        Expression draw = call.resolve("rand", call.arguments().subList(1, call.size()));
-        return call.bind(ArrayOrders.class, "shuffleBy", call.type(0), List.of(call.argument(0), draw));
-    }
-
-    public static Slice shuffleBy(
+    @Sql("$0")
+    public static Slice shuffle(
             @Sql(ARRAY) BinaryRow array,
-            double draw,
             @Scratch("T") Value element,
-            IndexSorter indexes,
+            Draws draws,
+            IntArrayList remaining,
             ArrayWriter out) {
-        int[] remaining = indexes.identity(array.size());
-        for (int count = array.size(); count > 0; count--) {
-            int chosen = Draws.below(count, draw, count);
-            element.read(array, remaining[chosen]).appendTo(out);
-            remaining[chosen] = remaining[count - 1];
+        remaining.clear();
+        for (int i = 0; i < array.size(); i++) {
+            remaining.addInt(i);
+        }
+        while (!remaining.isEmpty()) {
+            element.read(array, remaining.fastUnorderedRemove(draws.nextInt(remaining.size())))
+                    .appendTo(out);
         }
         return out.slice();
+    }
+
+    @Scalar(name = "shuffle", deterministic = false)
+    @Sql("$0")
+    public static Slice shuffle(
+            @Sql(ARRAY) BinaryRow array,
+            @Constant @Exact long seed,
+            @Scratch("T") Value element,
+            Draws draws,
+            IntArrayList remaining,
+            ArrayWriter out) {
+        return shuffle(array, element, draws.seededBy(seed), remaining, out);
     }
 }

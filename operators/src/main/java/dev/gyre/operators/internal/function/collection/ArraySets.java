@@ -6,6 +6,7 @@ import dev.gyre.operators.internal.function.NullResult;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
+import dev.gyre.operators.internal.function.core.ValueIndex;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
@@ -20,7 +21,7 @@ public final class ArraySets {
     @Scalar(name = "array_distinct", doc = "Each element once, in the order of first occurrence.")
     @Sql(ARRAY)
     public static Slice distinct(
-            @Sql(ARRAY) BinaryRow array, @Scratch("T") ValueSet seen, @Scratch("T") Value element, ArrayWriter out) {
+            @Sql(ARRAY) BinaryRow array, @Scratch("T") ValueIndex seen, @Scratch("T") Value element, ArrayWriter out) {
         return appendNew(array, seen.clear(), element, out).slice();
     }
 
@@ -29,7 +30,7 @@ public final class ArraySets {
     public static Slice union(
             @Sql(ARRAY) BinaryRow left,
             @Sql(ARRAY) BinaryRow right,
-            @Scratch("T") ValueSet seen,
+            @Scratch("T") ValueIndex seen,
             @Scratch("T") Value element,
             ArrayWriter out) {
         return appendNew(right, seen, element, appendNew(left, seen.clear(), element, out))
@@ -44,7 +45,7 @@ public final class ArraySets {
     public static Slice except(
             @Sql(ARRAY) BinaryRow left,
             @Sql(ARRAY) BinaryRow right,
-            @Scratch("T") ValueSet seen,
+            @Scratch("T") ValueIndex seen,
             @Scratch("T") Value element,
             ArrayWriter out) {
         return appendNew(left, fill(seen, right, element), element, out).slice();
@@ -58,14 +59,14 @@ public final class ArraySets {
     public static Slice intersect(
             @Sql(ARRAY) BinaryRow left,
             @Sql(ARRAY) BinaryRow right,
-            @Scratch("T") ValueSet wanted,
-            @Scratch("T") ValueSet seen,
+            @Scratch("T") ValueIndex wanted,
+            @Scratch("T") ValueIndex seen,
             @Scratch("T") Value element,
             ArrayWriter out) {
         fill(wanted, right, element);
         seen.clear();
         for (int i = 0; i < left.size(); i++) {
-            if (wanted.contains(element.read(left, i)) && seen.add(element)) {
+            if (wanted.indexOf(element.read(left, i)) != ValueIndex.ABSENT && seen.add(element)) {
                 element.appendTo(out);
             }
         }
@@ -79,14 +80,14 @@ public final class ArraySets {
     public static boolean overlap(
             @Sql(ARRAY) BinaryRow left,
             @Sql(ARRAY) BinaryRow right,
-            @Scratch("T") ValueSet wanted,
+            @Scratch("T") ValueIndex wanted,
             @Scratch("T") Value element,
             NullResult result) {
         boolean sawNull = fill(wanted, right, element).hasNull();
         for (int i = 0; i < left.size(); i++) {
             if (left.isNull(i)) {
                 sawNull = true;
-            } else if (wanted.contains(element.read(left, i))) {
+            } else if (wanted.indexOf(element.read(left, i)) != ValueIndex.ABSENT) {
                 return true;
             }
         }
@@ -96,7 +97,7 @@ public final class ArraySets {
         return false;
     }
 
-    private static ValueSet fill(ValueSet set, BinaryRow array, Value element) {
+    private static ValueIndex fill(ValueIndex set, BinaryRow array, Value element) {
         set.clear();
         for (int i = 0; i < array.size(); i++) {
             set.add(element.read(array, i));
@@ -104,7 +105,7 @@ public final class ArraySets {
         return set;
     }
 
-    private static ArrayWriter appendNew(BinaryRow array, ValueSet seen, Value element, ArrayWriter out) {
+    private static ArrayWriter appendNew(BinaryRow array, ValueIndex seen, Value element, ArrayWriter out) {
         for (int i = 0; i < array.size(); i++) {
             if (seen.add(element.read(array, i))) {
                 element.appendTo(out);

@@ -10,6 +10,8 @@ import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
+import dev.gyre.operators.internal.function.core.MapBuilder;
+import dev.gyre.operators.internal.function.core.MapView;
 import dev.gyre.operators.internal.function.pattern.Regex;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -30,23 +32,9 @@ public final class MapFunctions {
 
     private MapFunctions() {}
 
-    /** Views the two arrays of a map. */
-    public static final class Entries {
-        private final BinaryRow halves = new BinaryRow(2);
-        private final BinaryRow keys = new BinaryRow(0);
-        private final BinaryRow values = new BinaryRow(0);
-        private final Slice view = new Slice();
-
-        /** Gives the number of entries. */
-        int open(Slice map) {
-            keys.wrapArray(halves.wrap(map).getSlice(KEYS, view));
-            return values.wrapArray(halves.getSlice(VALUES, view)).size();
-        }
-    }
-
     @Scalar(name = "size", aliases = "cardinality", canFail = false)
-    public static int size(@Sql(MAP) Slice map, Entries entries) {
-        return entries.open(map);
+    public static int size(@Sql(MAP) Slice map, MapView entries) {
+        return entries.wrap(map).size();
     }
 
     @Scalar(name = "map_keys", canFail = false, doc = "The keys, in the order of their insertion.")
@@ -65,15 +53,15 @@ public final class MapFunctions {
     @Sql(ENTRIES)
     public static Slice entries(
             @Sql(MAP) Slice map,
-            Entries entries,
+            MapView entries,
             @Scratch("K") Value key,
             @Scratch("V") Value value,
             @Scratch("STRUCT<key:K,value:V>") RowWriter entry,
             ArrayWriter out) {
-        int size = entries.open(map);
+        int size = entries.wrap(map).size();
         for (int i = 0; i < size; i++) {
-            key.read(entries.keys, i).write(entry.reset(), KEYS);
-            value.read(entries.values, i).write(entry, VALUES);
+            key.read(entries.keys(), i).write(entry.reset(), KEYS);
+            value.read(entries.values(), i).write(entry, VALUES);
             out.setSlice(i, entry.slice());
         }
         return out.slice();
@@ -87,11 +75,10 @@ public final class MapFunctions {
     public static boolean containsKey(
             @Sql(MAP) Slice map,
             @Sql("K") Value key,
-            Entries entries,
+            MapView entries,
             @Scratch("K") Value candidate,
             @Scratch("K") Ordering ordering) {
-        entries.open(map);
-        return ArrayLookups.position(entries.keys, key, candidate, ordering) > 0;
+        return ArrayLookups.position(entries.wrap(map).keys(), key, candidate, ordering) > 0;
     }
 
     @Scalar(name = "element_at", aliases = "try_element_at", mismatch = "MAP_FUNCTION_DIFF_TYPES", canFail = false)
@@ -99,24 +86,24 @@ public final class MapFunctions {
     public static Value valueFor(
             @Sql(MAP) Slice map,
             @Sql("K") Value key,
-            Entries entries,
+            MapView entries,
             @Scratch("K") Value candidate,
             @Scratch("K") Ordering ordering,
             @Scratch Value value) {
-        entries.open(map);
+        entries.wrap(map);
         return ArrayLookups.get(
-                entries.values, (int) ArrayLookups.position(entries.keys, key, candidate, ordering) - 1, value);
+                entries.values(), (int) ArrayLookups.position(entries.keys(), key, candidate, ordering) - 1, value);
     }
 
     @Scalar(name = "map_from_arrays", doc = "The map of these keys and values, which must be equally many.")
     @Sql(MAP)
     public static Slice fromArrays(
-            @Sql("ARRAY<K>") BinaryRow keys, @Sql("ARRAY<V>") BinaryRow values, @Scratch MapWriter out) {
+            @Sql("ARRAY<K>") BinaryRow keys, @Sql("ARRAY<V>") BinaryRow values, @Scratch EntryCopier out) {
         if (keys.size() != values.size()) {
             throw DataException.about(
                     "MAP_KEY_VALUE_DIFF_SIZES", "{} keys cannot be paired with {} values.", keys.size(), values.size());
         }
-        return putAll(keys, values, out.reset()).slice();
+        return out.reset().putAll(keys, values).slice();
     }
 
     @Scalar(
@@ -127,7 +114,7 @@ public final class MapFunctions {
             @Sql(ENTRIES) BinaryRow entries,
             @Scratch("STRUCT<key:K,value:V>") BinaryRow entry,
             @Scratch Slice view,
-            @Scratch MapWriter out) {
+            @Scratch EntryCopier out) {
         for (int i = 0; i < entries.size(); i++) {
             if (entries.isNull(i)) {
                 return null;
@@ -136,7 +123,7 @@ public final class MapFunctions {
         out.reset();
         for (int i = 0; i < entries.size(); i++) {
             entry.wrap(entries.getSlice(i, view));
-            out.put(entry, KEYS, entry, VALUES);
+            out.putPair(entry);
         }
         return out.slice();
     }
@@ -153,11 +140,11 @@ public final class MapFunctions {
         return call.bind(MapFunctions.class, "concatMaps", type, maps);
     }
 
-    public static Slice concatMaps(Value[] maps, Entries entries, @Scratch MapWriter out) {
+    public static Slice concatMaps(Value[] maps, MapView entries, @Scratch EntryCopier out) {
         out.reset();
         for (Value map : maps) {
-            entries.open(map.getSlice());
-            putAll(entries.keys, entries.values, out);
+            entries.wrap(map.getSlice());
+            out.putAll(entries.keys(), entries.values());
         }
         return out.slice();
     }
@@ -174,12 +161,12 @@ public final class MapFunctions {
             Slice keySeparator,
             Splitter entries,
             Splitter halves,
-            @Scratch MapWriter out) {
+            @Scratch EntryCopier out) {
         BinaryRow texts = entries.split(text, entrySeparator, -1);
         out.reset();
         for (int i = 0; i < texts.size(); i++) {
             BinaryRow pair = halves.split(texts.getSlice(i, entries.view), keySeparator, 2);
-            out.put(pair, KEYS, pair, VALUES);
+            out.putPair(pair);
         }
         return out.slice();
     }
@@ -206,10 +193,36 @@ public final class MapFunctions {
         }
     }
 
-    private static MapWriter putAll(BinaryRow keys, BinaryRow values, MapWriter out) {
-        for (int i = 0; i < keys.size(); i++) {
-            out.put(keys, i, values, i);
+    /** Builds a function's map from keys and values that lie in rows or arrays. */
+    public static final class EntryCopier {
+        private final MapBuilder map;
+        private final Value key;
+        private final Value value;
+
+        public EntryCopier(MapType type, MapBuilder map) {
+            this.map = map;
+            key = new Value(type.keyType());
+            value = new Value(type.valueType());
         }
-        return out;
+
+        EntryCopier reset() {
+            map.reset();
+            return this;
+        }
+
+        void putPair(BinaryRow pair) {
+            map.put(key.read(pair, KEYS), value.read(pair, VALUES));
+        }
+
+        EntryCopier putAll(BinaryRow keys, BinaryRow values) {
+            for (int i = 0; i < keys.size(); i++) {
+                map.put(key.read(keys, i), value.read(values, i));
+            }
+            return this;
+        }
+
+        Slice slice() {
+            return map.slice();
+        }
     }
 }

@@ -11,7 +11,6 @@ import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.time.Dates;
 import dev.gyre.operators.internal.function.time.Micros;
 import dev.gyre.operators.internal.function.time.WallClock;
-import dev.gyre.operators.internal.function.time.Zone;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.Value;
@@ -21,7 +20,6 @@ import java.util.List;
 /** {@code sequence}, of whole numbers, dates or timestamps. One beyond the limit on rows is refused before it is built. */
 public final class Sequences {
     private static final long LONGEST_MONTH_MICROS = 31 * Micros.PER_DAY;
-    private static final WallClock UTC = new WallClock(Zone.UTC);
 
     private Sequences() {}
 
@@ -65,7 +63,7 @@ public final class Sequences {
             throw new DataException(
                     "INVALID_SEQUENCE_STEP", "Dates need a step of at least a day. Cast them to timestamps.");
         }
-        WallClock clock = ofDates ? UTC : sessionClock;
+        WallClock clock = ofDates ? WallClock.UTC : sessionClock;
         long first = ofDates ? Micros.of(start.getInt(), 0) : start.getLong();
         long last = ofDates ? Micros.of(stop.getInt(), 0) : stop.getLong();
         if (step != 0) {

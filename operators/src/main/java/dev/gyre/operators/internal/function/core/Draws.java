@@ -41,6 +41,11 @@ public final class Draws {
         return (nextLong() >>> 11) * 0x1p-53;
     }
 
+    /** At least 0 and less than {@code bound}. */
+    public int nextInt(int bound) {
+        return (int) (nextDouble() * bound);
+    }
+
     /** The finalizer of SplitMix64. */
     private static long mix(long value) {
         long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;

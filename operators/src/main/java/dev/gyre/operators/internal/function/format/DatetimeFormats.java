@@ -20,7 +20,7 @@ import dev.gyre.operators.internal.function.text.TextCache;
 import dev.gyre.operators.internal.function.time.Epochs;
 import dev.gyre.operators.internal.function.time.Micros;
 import dev.gyre.operators.internal.function.time.TimeText;
-import dev.gyre.operators.internal.function.time.WallClock;
+import dev.gyre.operators.internal.function.time.Zone;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import java.util.List;
@@ -52,16 +52,16 @@ public final class DatetimeFormats {
                     "The time in the session's zone, by one of Spark's datetime patterns, such as 'yyyy-MM-dd HH:mm'. Only the "
                             + "letters that name a zone in words allocate.")
     public static Slice format(
-            @Sql("TIMESTAMP") long time, Slice pattern, Formatters formatters, WallClock clock, SliceBuilder out) {
-        return formatters.get(pattern).appendTimestamp(out, time, clock.zone()).slice();
+            @Sql("TIMESTAMP") long time, Slice pattern, Formatters formatters, Zone session, SliceBuilder out) {
+        return formatters.get(pattern).appendTimestamp(out, time, session).slice();
     }
 
     @Scalar(
             name = "from_unixtime",
             doc = "`date_format` of so many seconds since 1970. The default pattern is 'yyyy-MM-dd HH:mm:ss'.")
     public static Slice fromUnixTime(
-            long seconds, Slice pattern, Formatters formatters, WallClock clock, SliceBuilder out) {
-        return format(Epochs.fromSeconds(seconds), pattern, formatters, clock, out);
+            long seconds, Slice pattern, Formatters formatters, Zone session, SliceBuilder out) {
+        return format(Epochs.fromSeconds(seconds), pattern, formatters, session, out);
     }
 
     @Rule(name = "from_unixtime", arguments = "seconds")
@@ -156,8 +156,8 @@ public final class DatetimeFormats {
         return call.bind(DatetimeFormats.class, method, type, operands);
     }
 
-    public static long parseInstant(Slice text, Slice pattern, Parsers parsers, WallClock clock) {
-        return required(parsers.get(pattern).parseTimestamp(text, clock.zone()), text, pattern);
+    public static long parseInstant(Slice text, Slice pattern, Parsers parsers, Zone session) {
+        return required(parsers.get(pattern).parseTimestamp(text, session), text, pattern);
     }
 
     public static long parseLocal(Slice text, Slice pattern, Parsers parsers) {
@@ -165,8 +165,8 @@ public final class DatetimeFormats {
     }
 
     /** A pattern that is wrong in itself still fails. */
-    public static long parseOrNull(Slice text, Slice pattern, Parsers parsers, WallClock clock, NullResult result) {
-        long time = parsers.get(pattern).parseTimestamp(text, clock.zone());
+    public static long parseOrNull(Slice text, Slice pattern, Parsers parsers, Zone session, NullResult result) {
+        long time = parsers.get(pattern).parseTimestamp(text, session);
         return time == TimeText.FAILED ? result.none() : time;
     }
 

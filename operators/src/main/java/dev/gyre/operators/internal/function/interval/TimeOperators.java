@@ -4,11 +4,13 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.DayTimeIntervalType;
 import dev.gyre.api.DayTimeIntervalType.Unit;
 import dev.gyre.api.YearMonthIntervalType;
+import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.Coercion;
 import dev.gyre.operators.internal.function.Invocation;
+import dev.gyre.operators.internal.function.MethodCall;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.time.DateArithmetic;
 import java.util.List;
@@ -27,9 +29,7 @@ public final class TimeOperators {
                     "A date or timestamp moved by an interval, a date moved by days, or the sum of two intervals. Whole days keep "
                             + "the time of day in the session's zone.")
     public static @Nullable Expression plus(Invocation call) {
-        if (call.size() == 1) {
-            return Types.isInterval(call.type(0)) ? unary(call, "same") : null;
-        }
+
         if (!concernsTime(call)) {
             return null;
         }
@@ -149,6 +149,24 @@ public final class TimeOperators {
         return bind(call, "quotient", DataType.BIGINT, call.argument(0), call.argument(1));
     }
 
+    @Rule(
+            name = "try_add",
+            aliases = {"try_subtract", "try_multiply", "try_divide"})
+    public static @Nullable Expression lenient(Invocation call) {
+        if (!concernsTime(call)) {
+            return null;
+        }
+        Expression strict = switch (call.name()) {
+            case "try_add" -> plus(call);
+            case "try_subtract" -> minus(call);
+            case "try_multiply" -> times(call);
+            default -> divide(call);
+        };
+        return strict instanceof Call bound && bound.implementation() instanceof MethodCall method
+                ? method.asLenient().call(call.name(), bound.type(), bound.arguments())
+                : strict;
+    }
+
     @Rule(name = "negative")
     public static @Nullable Expression negative(Invocation call) {
         return call.size() == 1 && Types.isInterval(call.type(0)) ? unary(call, "negate") : null;
@@ -160,9 +178,7 @@ public final class TimeOperators {
     }
 
     private static Expression unary(Invocation call, String verb) {
-        return verb.equals("same")
-                ? call.argument(0)
-                : bind(call, verb + kind(call.type(0)), call.type(0), call.argument(0));
+        return bind(call, verb + kind(call.type(0)), call.type(0), call.argument(0));
     }
 
     private static boolean concernsTime(Invocation call) {

@@ -5,13 +5,15 @@ import dev.gyre.operators.internal.row.SliceBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Writes bytes as characters that each hold a few bits, and reads them back. */
 public final class Alphabet {
     public static final Alphabet LOWER_HEX = new Alphabet("0123456789abcdef", 2);
     static final Alphabet HEX = new Alphabet("0123456789ABCDEF", 2);
     static final Alphabet BASE32 = new Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 8);
-    static final Alphabet BASE64 = new Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 4);
+    public static final Alphabet BASE64 =
+            new Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", 4);
 
     private static final byte PAD = '=';
     private static final byte FOREIGN = -1;
@@ -32,6 +34,11 @@ public final class Alphabet {
                 values[spelling.charAt(i)] = (byte) i;
             }
         }
+    }
+
+    /** Appends all the bytes on one line. */
+    public SliceBuilder encode(Slice bytes, SliceBuilder out) {
+        return encode(bytes, 0, bytes.length(), out);
     }
 
     /** Appends some of the bytes, padded to whole groups of digits. */
@@ -82,6 +89,11 @@ public final class Alphabet {
             }
         }
         return pendingBits < bitsPerDigit && (pads == 0 || pads == Math.floorMod(-count, groupLength));
+    }
+
+    /** The bytes that the text stands for, or null if it has anything but digits, padding and white space. */
+    public @Nullable Slice decodeStrictly(Slice text, SliceBuilder out) {
+        return covers(text, true) && decode(text, 0, out) ? out.slice() : null;
     }
 
     /** Whether there is nothing but digits and, if allowed, padding and white space. */

@@ -1,15 +1,16 @@
 package dev.gyre.operators.internal.function.text;
 
-import dev.gyre.api.DataType;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.function.Constant;
+import dev.gyre.operators.internal.function.Exact;
 import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.OrNull;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Sql;
-import dev.gyre.operators.internal.function.math.Draws;
+import dev.gyre.operators.internal.function.core.Draws;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -143,25 +144,23 @@ public final class Characters {
         return pieces;
     }
 
-    @Rule(
+    @Scalar(
             name = "randstr",
-            arguments = "length[, seed]",
-            doc = "So many random letters and digits. They are not those that Spark draws.")
-    public static Expression randstr(Invocation call) {
-        call.requireCount(1, 2);
-        call.requireConstant(0);
-        Expression draw = call.resolve("rand", call.arguments().subList(1, call.size()));
-        return call.bind(Characters.class, "randomText", DataType.STRING, List.of(call.coerce(0, DataType.INT), draw));
-    }
-
-    public static Slice randomText(int length, double draw, SliceBuilder out) {
+            deterministic = false,
+            doc = "So many random letters and digits. They can be predicted, so they are no secret.")
+    public static Slice randstr(@Constant int length, Draws draws, SliceBuilder out) {
         if (length < 0) {
             throw DataException.about("INVALID_PARAMETER_VALUE.LENGTH", "A length cannot be {}.", length);
         }
-        out.extend(length);
+        out.reserve(length);
         for (int i = 0; i < length; i++) {
-            out.buffer().putByte(i, (byte) ALPHANUMERICS.charAt(Draws.below(ALPHANUMERICS.length(), draw, i)));
+            out.appendByte(ALPHANUMERICS.charAt(draws.nextInt(ALPHANUMERICS.length())));
         }
         return out.slice();
+    }
+
+    @Scalar(name = "randstr", deterministic = false)
+    public static Slice randstr(@Constant int length, @Constant @Exact long seed, Draws draws, SliceBuilder out) {
+        return randstr(length, draws.seededBy(seed), out);
     }
 }

@@ -27,7 +27,7 @@ public final class Encodings {
 
     @Scalar(name = "hex", doc = "The bytes, or the 64 bits of a whole number, in hexadecimal.")
     public static Slice hex(Slice text, SliceBuilder out) {
-        return Alphabet.HEX.encode(text, 0, text.length(), out).slice();
+        return Alphabet.HEX.encode(text, out).slice();
     }
 
     @Scalar(name = "hex", canFail = false)
@@ -63,7 +63,7 @@ public final class Encodings {
 
     @Scalar(name = "to_base32", doc = "The bytes in base 32.")
     public static Slice toBase32(@Sql("BINARY") Slice bytes, SliceBuilder out) {
-        return Alphabet.BASE32.encode(bytes, 0, bytes.length(), out).slice();
+        return Alphabet.BASE32.encode(bytes, out).slice();
     }
 
     @Scalar(name = "from_base32", doc = "The bytes that text in base 32 stands for. Other characters are passed over.")
@@ -109,18 +109,18 @@ public final class Encodings {
     }
 
     public static Slice strictHex(Slice text, SliceBuilder out) {
-        Slice bytes = unhex(text, out);
-        if (bytes == null) {
-            throw malformed(text, "hex");
-        }
-        return bytes;
+        return required(unhex(text, out), text, "hex");
     }
 
     public static Slice strictBase64(Slice text, SliceBuilder out) {
-        if (!Alphabet.BASE64.covers(text, true)) {
-            throw malformed(text, "base64");
+        return required(Alphabet.BASE64.decodeStrictly(text, out), text, "base64");
+    }
+
+    private static Slice required(@Nullable Slice bytes, Slice text, String format) {
+        if (bytes == null) {
+            throw malformed(text, format);
         }
-        return unbase64(text, out);
+        return bytes;
     }
 
     private static DataException malformed(Slice text, String format) {

@@ -3,7 +3,6 @@ package dev.gyre.operators.internal.function.time;
 import dev.gyre.operators.internal.function.Exact;
 import dev.gyre.operators.internal.function.NullResult;
 import dev.gyre.operators.internal.function.Scalar;
-import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
 import dev.gyre.operators.internal.row.Decimal;
 import java.math.RoundingMode;
@@ -52,13 +51,11 @@ public final class Epochs {
 
     @Scalar(name = "timestamp_seconds")
     @Sql("TIMESTAMP")
-    public static long fromSeconds(Decimal seconds, @Scratch Decimal micros) {
-        if (!micros.set(seconds)
-                .rescale(TimeText.FRACTION_DIGITS, RoundingMode.DOWN)
-                .fitsLong()) {
+    public static long fromSeconds(Decimal seconds) {
+        if (!seconds.rescale(TimeText.FRACTION_DIGITS, RoundingMode.DOWN).fitsLong()) {
             throw Micros.overflow();
         }
-        return micros.low();
+        return seconds.low();
     }
 
     @Scalar(name = "timestamp_millis", doc = "The time so many milliseconds after the start of 1970 in UTC.")

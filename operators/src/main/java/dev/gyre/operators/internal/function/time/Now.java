@@ -31,8 +31,8 @@ public final class Now {
             canFail = false,
             doc = "`current_timestamp()` on the session's wall clock.")
     @Sql("TIMESTAMP_NTZ")
-    public static long localTimestamp(RowContext context, WallClock clock) {
-        return clock.zone().toLocal(context.clockMicros());
+    public static long localTimestamp(RowContext context, Zone session) {
+        return session.toLocal(context.clockMicros());
     }
 
     @Scalar(
@@ -42,8 +42,8 @@ public final class Now {
             canFail = false,
             doc = "The date of `current_timestamp()`.")
     @Sql("DATE")
-    public static int date(RowContext context, WallClock clock) {
-        return clock.zone().date(context.clockMicros());
+    public static int date(RowContext context, Zone session) {
+        return session.date(context.clockMicros());
     }
 
     @Rule(name = "current_timezone", doc = "The name of the session's time zone.")

@@ -55,8 +55,8 @@ public final class TimeConstructors {
             doc = "The time that has these fields in a zone, by default the session's.")
     @Sql("TIMESTAMP")
     public static long timestamp(
-            int year, int month, int day, int hour, int minute, @Sql(SECONDS) long second, WallClock clock) {
-        return clock.zone().toInstant(local(year, month, day, hour, minute, second));
+            int year, int month, int day, int hour, int minute, @Sql(SECONDS) long second, Zone session) {
+        return session.toInstant(local(year, month, day, hour, minute, second));
     }
 
     @Scalar(name = "make_timestamp", tryName = "try_make_timestamp")
@@ -75,8 +75,8 @@ public final class TimeConstructors {
 
     @Scalar(name = "make_timestamp", tryName = "try_make_timestamp")
     @Sql("TIMESTAMP")
-    public static long timestamp(@Sql("DATE") int date, WallClock clock) {
-        return clock.zone().startOfDay(date);
+    public static long timestamp(@Sql("DATE") int date, Zone session) {
+        return session.startOfDay(date);
     }
 
     @Rule(

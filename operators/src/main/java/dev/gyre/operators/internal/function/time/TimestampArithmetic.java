@@ -53,14 +53,13 @@ public final class TimestampArithmetic {
             doc =
                     "The months from `start` to `end`: whole if both are on the same day of their months or on the last, else with "
                             + "a fraction of 31 days, by default rounded to 8 places.")
-    public static double monthsBetween(@Sql("TIMESTAMP") long end, @Sql("TIMESTAMP") long start, WallClock clock) {
-        return monthsBetween(end, start, true, clock);
+    public static double monthsBetween(@Sql("TIMESTAMP") long end, @Sql("TIMESTAMP") long start, Zone zone) {
+        return monthsBetween(end, start, true, zone);
     }
 
     @Scalar(name = "months_between")
     public static double monthsBetween(
-            @Sql("TIMESTAMP") long end, @Sql("TIMESTAMP") long start, boolean round, WallClock clock) {
-        Zone zone = clock.zone();
+            @Sql("TIMESTAMP") long end, @Sql("TIMESTAMP") long start, boolean round, Zone zone) {
         int endDate = zone.date(end);
         int startDate = zone.date(start);
         double months = (double) (Dates.prolepticMonth(endDate) - Dates.prolepticMonth(startDate));

@@ -34,16 +34,12 @@ public final class Truncation {
             doc = "The start of the timestamp's unit, from 'MICROSECOND' to 'YEAR'; null for an unknown unit.")
     @Sql("TIMESTAMP")
     public static long dateTrunc(
-            Slice unit,
-            @Sql("TIMESTAMP") long time,
-            CalendarUnit.ForTruncation units,
-            WallClock clock,
-            NullResult result) {
+            Slice unit, @Sql("TIMESTAMP") long time, CalendarUnit.ForTruncation units, Zone zone, NullResult result) {
         CalendarUnit level = units.get(unit).orElse(null);
         if (level == null) {
             return result.none();
         }
-        Zone zone = clock.zone();
+
         if (level.compareTo(CalendarUnit.WEEK) >= 0) {
             return zone.startOfDay(firstDay(zone.date(time), level));
         }

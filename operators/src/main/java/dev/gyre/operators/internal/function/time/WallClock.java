@@ -8,13 +8,25 @@ import java.util.stream.IntStream;
  * The zone in which one call reads its timestamps: the session's, or UTC for a {@code TIMESTAMP_NTZ}, which already is
  * a reading of the wall clock. So one method serves both types.
  */
-public record WallClock(Zone zone) {
+public final class WallClock {
+    public static final WallClock UTC = new WallClock(Zone.UTC);
+
+    private final Zone zone;
+
+    private WallClock(Zone zone) {
+        this.zone = zone;
+    }
+
     public WallClock(CallSite site) {
         this(hasLocalTimestamp(site) ? Zone.UTC : Zone.of(site.settings().zone()));
     }
 
     private static boolean hasLocalTimestamp(CallSite site) {
         return IntStream.range(0, site.size()).anyMatch(i -> site.type(i) == DataType.TIMESTAMP_NTZ);
+    }
+
+    public Zone zone() {
+        return zone;
     }
 
     /** The same time of day in another month. */
