@@ -10,7 +10,8 @@ package dev.gyre.checkpoint.internal.memory;
  *  | previous | next     | bytes    | spilled  | the block ...
  * </pre>
  *
- * The links chain the blocks that came from the system.
+ * The links chain the blocks that came from the system. Some that are freed are kept for the next request of their size,
+ * because a page that goes back to the system costs microseconds to touch again.
  */
 public final class Arena implements AutoCloseable {
     static final int HEADER_BYTES = 32;
@@ -20,9 +21,16 @@ public final class Arena implements AutoCloseable {
     private static final int BYTES = -16;
     private static final int SPILLED = -8;
 
+    private static final int LARGEST_SPARE_BYTES = 256 << 10;
+    private static final long MOST_SPARE_BYTES = 16L << 20;
+
     private final MemoryBudget budget;
+    /** By the logarithm of the size: the first spare block, whose first word names the next. */
+    private final long[] spares = new long[Integer.SIZE];
+
     private final SpillFile spill;
     private long newest;
+    private long spareBytes;
     private boolean closed;
     private volatile long usedBytes;
 
@@ -36,7 +44,10 @@ public final class Arena implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("The state is closed");
         }
-        long block = fromSystem(bytes);
+        long block = fromSpares(bytes);
+        if (block == 0) {
+            block = fromSystem(bytes);
+        }
         boolean spilled = block == 0;
         if (spilled) {
             block = spill.allocate(bytes) + HEADER_BYTES;
@@ -52,14 +63,17 @@ public final class Arena implements AutoCloseable {
         count(-bytes);
         if (Native.getLong(block + SPILLED) != 0) {
             spill.free(block - HEADER_BYTES, bytes);
-            return;
+        } else if (isSpareSize(bytes) && spareBytes < MOST_SPARE_BYTES && budget.isAmple()) {
+            int size = Integer.numberOfTrailingZeros(bytes);
+            Native.putLong(block, spares[size]);
+            spares[size] = block;
+            spareBytes += bytes;
+        } else {
+            toSystem(block);
         }
-        link(Native.getLong(block + PREVIOUS), Native.getLong(block + NEXT));
-        Native.free(block - HEADER_BYTES);
-        budget.returnMemory(bytes);
     }
 
-    /** The size of all blocks, in memory or spilled. Any thread may ask. */
+    /** The size of the blocks in use, in memory or spilled. Any thread may ask. */
     public long usedBytes() {
         return usedBytes;
     }
@@ -68,10 +82,30 @@ public final class Arena implements AutoCloseable {
     public void close() {
         closed = true;
         while (newest != 0) {
-            free(newest);
+            toSystem(newest);
         }
         spill.close();
         usedBytes = 0;
+    }
+
+    private static boolean isSpareSize(int bytes) {
+        return bytes >= Long.BYTES && bytes <= LARGEST_SPARE_BYTES && Integer.bitCount(bytes) == 1;
+    }
+
+    private long fromSpares(int bytes) {
+        int size = Integer.numberOfTrailingZeros(bytes);
+        long block = isSpareSize(bytes) ? spares[size] : 0;
+        if (block != 0) {
+            spares[size] = Native.getLong(block);
+            spareBytes -= bytes;
+        }
+        return block;
+    }
+
+    private void toSystem(long block) {
+        budget.returnMemory(Native.getLong(block + BYTES));
+        link(Native.getLong(block + PREVIOUS), Native.getLong(block + NEXT));
+        Native.free(block - HEADER_BYTES);
     }
 
     /** Gives 0 if the budget, or the system, has no room. */

@@ -41,6 +41,11 @@ public final class MemoryBudget {
         return spillFolder;
     }
 
+    /** Whether so much is left that a store may hold on to memory that it does not use. */
+    boolean isAmple() {
+        return memoryBytes.get() < memoryLimitBytes / 2;
+    }
+
     boolean takeMemory(long bytes) {
         return take(memoryBytes, bytes, memoryLimitBytes);
     }

@@ -49,7 +49,7 @@ final class Catalog {
     Catalog(StateStore store) {
         this.store = store;
         declarations = new StateTable(store, "catalog");
-        declarations.bind(register(OWN_ID, 0, declarations));
+        declarations.bind(register(OWN_ID, 0, declarations, 0));
         declaration = declarations.cursor();
     }
 
@@ -74,7 +74,7 @@ final class Catalog {
         NamedState state = byName.get(name);
         if (state == null) {
             state = instantiate(TYPES.indexOf(type), name);
-            state.bind(declare(state));
+            state.bind(declare(state, 0));
             list(state);
         }
         if (!type.isInstance(state)) {
@@ -84,9 +84,9 @@ final class Catalog {
         return type.cast(state);
     }
 
-    Keyspace declareSegment(SegmentedTable table, long time) {
+    Keyspace declareSegment(SegmentedTable table, long time, long expectedRows) {
         int tableId = table.keyspace().id;
-        Keyspace segment = declare(table, SEGMENT, NAME);
+        Keyspace segment = declare(table, SEGMENT, NAME, expectedRows);
         declaration.value().putInt(SUFFIX_OR_TABLE, tableId);
         declaration.value().putLong(TIME, time);
         return segment;
@@ -95,7 +95,7 @@ final class Catalog {
     /** Gives a table a new keyspace, and with it, if asked, the records that have not expired. */
     void renew(StateTable table, boolean keepRecords) {
         Keyspace old = table.keyspace();
-        Keyspace renewed = declare(table);
+        Keyspace renewed = declare(table, old.rows());
         if (keepRecords) {
             Housekeeper.forEachLive(store, (keyspace, record) -> {
                 if (keyspace.equals(old)) {
@@ -150,13 +150,13 @@ final class Catalog {
             int id = (int) declaration.key().getLong(0);
             if (value.getInt(TYPE) == SEGMENT) {
                 SegmentedTable table = (SegmentedTable) requireNonNull(byId.get(value.getInt(SUFFIX_OR_TABLE))).owner;
-                table.add(value.getLong(TIME), register(id, value.getLong(CREATED_AT), table));
+                table.add(value.getLong(TIME), register(id, value.getLong(CREATED_AT), table, 0));
             } else {
                 NamedState state = instantiate(
                         value.getInt(TYPE), value.getStringWithoutLengthUtf8(NAME, value.capacity() - NAME));
                 state.keySuffixBytes = value.getInt(SUFFIX_OR_TABLE);
                 state.expiry.horizon(value.getLong(TIME));
-                state.bind(register(id, value.getLong(CREATED_AT), state));
+                state.bind(register(id, value.getLong(CREATED_AT), state, 0));
                 list(state);
             }
         }
@@ -186,23 +186,23 @@ final class Catalog {
         states.add(state);
     }
 
-    private Keyspace declare(NamedState state) {
+    private Keyspace declare(NamedState state, long expectedRows) {
         byte[] name = state.name().getBytes(UTF_8);
-        Keyspace keyspace = declare(state, TYPES.indexOf(state.getClass()), NAME + name.length);
+        Keyspace keyspace = declare(state, TYPES.indexOf(state.getClass()), NAME + name.length, expectedRows);
         declaration.value().putBytes(NAME, name);
         return keyspace;
     }
 
-    private Keyspace declare(NamedState owner, int type, int valueBytes) {
+    private Keyspace declare(NamedState owner, int type, int valueBytes, long expectedRows) {
         int id = freeIds.isEmpty() ? byId.size() : freeIds.popInt();
         declaration.findOrCreate(id, valueBytes);
         declaration.value().putInt(TYPE, type);
         declaration.value().putLong(CREATED_AT, store.log.tail());
-        return register(id, store.log.tail(), owner);
+        return register(id, store.log.tail(), owner, expectedRows);
     }
 
-    private Keyspace register(int id, long createdAt, NamedState owner) {
-        Keyspace keyspace = new Keyspace(id, createdAt, owner);
+    private Keyspace register(int id, long createdAt, NamedState owner, long expectedRows) {
+        Keyspace keyspace = new Keyspace(id, createdAt, owner, expectedRows);
         while (byId.size() <= id) {
             byId.add(null);
         }

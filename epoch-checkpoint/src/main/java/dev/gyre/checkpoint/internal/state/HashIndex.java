@@ -1,14 +1,14 @@
 package dev.gyre.checkpoint.internal.state;
 
 import dev.gyre.checkpoint.internal.memory.Arena;
-import dev.gyre.checkpoint.internal.memory.LongArray;
 import dev.gyre.checkpoint.internal.memory.Native;
 import java.util.Arrays;
+import org.agrona.BitUtil;
 
 /**
  * Finds the records of one keyspace by their hash. The top bits of a hash choose a segment from a directory, and inside
  * the segment probing is linear. A full segment splits in two by itself (extendible hashing), so growth moves at most
- * 1,536 entries at a time, and reads no record. The index is not checkpointed: a restore builds it from the log.
+ * 1,280 entries at a time, and reads no record. The index is not checkpointed: a restore builds it from the log.
  *
  * <pre>
  *  63                 48   47   46           36 35                       0
@@ -18,6 +18,7 @@ import java.util.Arrays;
 final class HashIndex {
     private static final int FIRST_SLOTS = 16;
     private static final int MAX_SLOTS = 2048;
+    private static final int MOST_FIRST_SLOTS = 64 * MAX_SLOTS;
     private static final int POSITION_BITS = 36;
     private static final long POSITION_MASK = (1L << POSITION_BITS) - 1;
     private static final long USED = 1L << 47;
@@ -30,11 +31,37 @@ final class HashIndex {
     private int depth;
     private int releasedTo;
 
-    HashIndex(Arena arena, Log log, long seed) {
+    /** Starts with room for about so many keys, up to a size that is quick to clear. */
+    HashIndex(Arena arena, Log log, long seed, long expectedKeys) {
         this.arena = arena;
         this.log = log;
         this.seed = seed;
-        this.directory = new Segment[] {newSegment(FIRST_SLOTS, 0)};
+        int slots = BitUtil.findNextPositivePowerOfTwo(
+                (int) Math.max(FIRST_SLOTS, Math.min(MOST_FIRST_SLOTS, 2 * expectedKeys)));
+        directory = new Segment[Math.max(1, slots / MAX_SLOTS)];
+        depth = Integer.numberOfTrailingZeros(directory.length);
+        for (int index = 0; index < directory.length; index++) {
+            directory[index] = newSegment(Math.min(slots, MAX_SLOTS), depth);
+        }
+    }
+
+    /**
+     * The position of a record that very likely has this hash, or {@link Log#NONE}, which proves nothing. It chooses among
+     * the three nearest slots without a branch, since which of them holds a key is what no processor can predict.
+     */
+    long guess(long hash) {
+        long tag = tag(hash);
+        Segment segment = segmentOf(hash);
+        int home = segment.home(tag);
+        long later = pick(segment.get(segment.after(home)), segment.get(segment.after(home + 1)), tag);
+        long entry = pick(segment.get(home), later, tag);
+        return (entry & ~POSITION_MASK) == tag ? positionOf(entry) : Log.NONE;
+    }
+
+    /** Reads the slot where the search for a hash begins, to bring it into the cache. The result means nothing. */
+    long touch(long hash) {
+        Segment segment = segmentOf(hash);
+        return segment.get(segment.home(hash));
     }
 
     /** The position of a key's record, or {@link Log#NONE}. */
@@ -89,16 +116,14 @@ final class HashIndex {
         return Key.hashOf(record, seed);
     }
 
-    /** Writes the sequence and the hash of every record, as pairs in no useful order. */
-    void list(LongArray pairs) {
-        long at = 0;
+    /** Gives a scan every record, in no useful order. */
+    void list(Scan scan) {
         for (int index = 0; index < directory.length; index += span(directory[index])) {
             Segment segment = directory[index];
             for (int slot = 0; slot <= segment.mask; slot++) {
                 long entry = segment.get(slot);
                 if (entry != 0) {
-                    pairs.set(at++, LogRecord.sequence(recordOf(entry)));
-                    pairs.set(at++, hashOf(recordOf(entry)));
+                    scan.add(positionOf(entry), hashOf(recordOf(entry)));
                 }
             }
         }
@@ -179,6 +204,12 @@ final class HashIndex {
         return log.widen(entry << 3);
     }
 
+    /** The first entry if it has the tag, and else the second. */
+    private static long pick(long first, long second, long tag) {
+        long allOnesIfFirst = (((first ^ tag) >>> POSITION_BITS) - 1) >> 63;
+        return second ^ ((first ^ second) & allOnesIfFirst);
+    }
+
     private static long tag(long hash) {
         return (hash & ~POSITION_MASK) | USED;
     }
@@ -202,7 +233,7 @@ final class HashIndex {
         }
 
         boolean isFull() {
-            return count >= (mask + 1) / 4 * 3;
+            return count >= (mask + 1) / 8 * 5;
         }
 
         int home(long entry) {

@@ -1,5 +1,7 @@
 package dev.gyre.checkpoint.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -32,6 +34,9 @@ final class Housekeeper {
     private final StateStore store;
     private final Log log;
     private final Queue<HashIndex> dropped = new ArrayDeque<>();
+    private final long[] expired = new long[64];
+    /** Keeps the compiler from dropping reads that are made only for the cache's sake. */
+    long touched;
     /** The appends before this position have paid their share. */
     private long paidTo;
 
@@ -95,7 +100,9 @@ final class Housekeeper {
             long position = log.head();
             long record = log.address(position);
             Keyspace keyspace = keyspaceIfLive(record, position);
-            if (keyspace != null && !expire(keyspace, record, position, idle)) {
+            if (keyspace != null && mayForget(keyspace, record, position, idle)) {
+                keyspace.forget(position);
+            } else if (keyspace != null) {
                 keyspace.move(position, LogRecord.valueBytes(record), LogRecord.valueCapacity(record));
             } else if (LogRecord.kind(record) == LogRecord.PADDING) {
                 log.countPadding(-LogRecord.bytes(record));
@@ -113,18 +120,34 @@ final class Housekeeper {
         long position = Math.max(sweptTo, log.head());
         long end = Math.min(position + bytes, log.tail());
         while (position < end) {
-            long record = log.address(position);
-            Keyspace keyspace = keyspaceIfLive(record, position);
-            if (keyspace != null && !expire(keyspace, record, position, idle)) {
-                keyspace.owner.expiry.survived(LogRecord.expiry(record));
-            }
-            position += LogRecord.bytes(record);
+            position = sweepBatch(position, end, idle);
         }
         sweptTo = position;
         if (position == log.tail()) {
             endSweep();
         }
         return 1;
+    }
+
+    /** Gathers some expired records first, so that the cache misses in their indexes overlap. Gives where it stopped. */
+    private long sweepBatch(long from, long end, boolean idle) {
+        int found = 0;
+        long position = from;
+        for (; position < end && found < expired.length; position += LogRecord.bytes(log.address(position))) {
+            long record = log.address(position);
+            Keyspace keyspace = keyspaceIfLive(record, position);
+            if (keyspace != null && mayForget(keyspace, record, position, idle)) {
+                touched += keyspace.index.touch(keyspace.index.hashOf(record));
+                expired[found++] = position;
+            } else if (keyspace != null) {
+                keyspace.owner.expiry.survived(LogRecord.expiry(record));
+            }
+        }
+        for (int index = 0; index < found; index++) {
+            requireNonNull(keyspaceIfLive(log.address(expired[index]), expired[index]))
+                    .forget(expired[index]);
+        }
+        return position;
     }
 
     private boolean beginSweep(boolean patient) {
@@ -147,13 +170,9 @@ final class Housekeeper {
         }
     }
 
-    /** Forgets a record if it has expired, but never from under a cursor in the middle of a row. */
-    private static boolean expire(Keyspace keyspace, long record, long position, boolean idle) {
-        if (!keyspace.owner.hasExpired(record) || (!idle && keyspace.owner.hasCursorOn(position))) {
-            return false;
-        }
-        keyspace.forget(position);
-        return true;
+    /** An expired record is never taken from under a cursor in the middle of a row. */
+    private static boolean mayForget(Keyspace keyspace, long record, long position, boolean idle) {
+        return keyspace.owner.hasExpired(record) && (idle || !keyspace.owner.hasCursorOn(position));
     }
 
     private int free(int most) {

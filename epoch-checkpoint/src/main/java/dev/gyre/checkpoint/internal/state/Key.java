@@ -20,8 +20,13 @@ final class Key {
     Key set(long key) {
         words[0] = key;
         bytes = Long.BYTES;
-        hash = mix(start(seed, Long.BYTES), key);
+        hash = hashOf(key);
         return this;
+    }
+
+    /** The hash that {@link #set(long)} would give. */
+    long hashOf(long key) {
+        return mix(start(seed, Long.BYTES), key);
     }
 
     Key set(long first, long second) {

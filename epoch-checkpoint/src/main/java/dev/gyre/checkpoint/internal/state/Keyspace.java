@@ -4,6 +4,8 @@ import dev.gyre.checkpoint.internal.memory.Native;
 
 /** One map from keys to records: a table, a segment of one, or a queue's timers. It keeps log and index in step. */
 final class Keyspace {
+    private static final int DENSE_LOG_FACTOR = 6;
+
     final int id;
     /** Ids are used again. A record with this id from before this position belongs to a keyspace that was dropped. */
     final long createdAt;
@@ -15,16 +17,33 @@ final class Keyspace {
     private long rows;
     private long bytes;
 
-    Keyspace(int id, long createdAt, NamedState owner) {
+    Keyspace(int id, long createdAt, NamedState owner, long expectedRows) {
         this.id = id;
         this.createdAt = createdAt;
         this.owner = owner;
         this.log = owner.store.log;
-        this.index = new HashIndex(owner.store.arena, log, owner.store.hashSeed);
+        this.index = new HashIndex(owner.store.arena, log, owner.store.hashSeed, expectedRows);
     }
 
     long rows() {
         return rows;
+    }
+
+    /** Gives a scan every record. If they lie close together, a walk of the log finds them faster, and nearly in order. */
+    void list(Scan scan) {
+        long from = Math.max(createdAt, log.head());
+        if (log.tail() - from > DENSE_LOG_FACTOR * bytes) {
+            index.list(scan);
+            return;
+        }
+        long left = rows;
+        for (long position = from; left > 0; position += LogRecord.bytes(log.address(position))) {
+            long record = log.address(position);
+            if (LogRecord.keyspace(record) == id && LogRecord.kind(record) == LogRecord.LIVE) {
+                scan.add(position, index.hashOf(record));
+                left--;
+            }
+        }
     }
 
     /** Adds a key that is absent, with a value of zeros, and gives its position. */
@@ -94,9 +113,10 @@ final class Keyspace {
         }
     }
 
-    /** Makes garbage of all its records at once. */
+    /** Makes garbage of all its records at once. {@link #rows} goes on to tell how many there were. */
     void abandon() {
-        count(-rows, -bytes);
+        log.countLive(-bytes);
+        owner.count(-rows, -bytes);
     }
 
     private void admit(long hash, long position) {

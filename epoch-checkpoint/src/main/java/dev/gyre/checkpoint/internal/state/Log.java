@@ -53,6 +53,11 @@ final class Log {
         return pages[(int) (position >>> PAGE_SHIFT) & (pages.length - 1)] + (position & (PAGE_BYTES - 1));
     }
 
+    /** Whether two positions lie in one page, which is all that is known to be in one piece of memory. */
+    static boolean inOnePage(long position, long other) {
+        return (position ^ other) < PAGE_BYTES;
+    }
+
     /** The whole position that has these low 39 bits. */
     long widen(long lowBits) {
         return head + ((lowBits - head) & (MAX_SPAN_BYTES - 1));

@@ -7,8 +7,8 @@ import dev.gyre.checkpoint.internal.memory.Native;
  * The layout of a record, which is the same in memory and in a checkpoint.
  *
  * <pre>
- *  0       4                    8           12            16         24       32
- *  | bytes | keyspace:30 kind:2 | key bytes | value bytes | sequence | expiry | key | value | room to grow |
+ *  0       4                    8          16          20            24       32
+ *  | bytes | keyspace:30 kind:2 | sequence | key bytes | value bytes | expiry | key | value | room to grow |
  * </pre>
  *
  * The key and the whole record are padded to 8 bytes. Whatever is neither header, key nor value is zero. A padding
@@ -33,9 +33,9 @@ final class LogRecord {
     static final long NEVER = Long.MAX_VALUE;
 
     private static final int TAG = 4;
-    private static final int KEY_BYTES = 8;
-    private static final int VALUE_BYTES = 12;
-    private static final int SEQUENCE = 16;
+    private static final int SEQUENCE = 8;
+    private static final int KEY_BYTES = 16;
+    private static final int VALUE_BYTES = 20;
     private static final int EXPIRY = 24;
     private static final int KIND_BITS = 2;
     private static final int KIND_MASK = (1 << KIND_BITS) - 1;

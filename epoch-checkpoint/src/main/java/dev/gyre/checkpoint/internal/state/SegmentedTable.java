@@ -3,6 +3,7 @@ package dev.gyre.checkpoint.internal.state;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A table for each of many times, such as the ends of windows. A segment is dropped whole, in constant time. */
 public final class SegmentedTable extends NamedState {
@@ -14,6 +15,11 @@ public final class SegmentedTable extends NamedState {
     private final Long2ObjectHashMap<Keyspace> byTime = new Long2ObjectHashMap<>();
 
     private long firstTime = NONE;
+    private @Nullable Keyspace lastMade;
+    /** Most rows fall in the segment of the row before. */
+    private @Nullable Keyspace current;
+
+    private long currentTime;
 
     SegmentedTable(StateStore store, String name) {
         super(store, name);
@@ -26,7 +32,11 @@ public final class SegmentedTable extends NamedState {
 
     /** Puts one of this table's cursors in the segment of a time, which is made if there is none. */
     public void open(long time, StateCursor cursor) {
-        cursor.enter(this, open(time));
+        if (current == null || time != currentTime) {
+            current = open(time);
+            currentTime = time;
+        }
+        cursor.enter(this, current);
     }
 
     /** Puts one of this table's cursors in the segment of a time, or in none. Returns whether there is one. */
@@ -50,6 +60,7 @@ public final class SegmentedTable extends NamedState {
         Keyspace segment = byTime.remove(time);
         if (segment != null) {
             inOrder.remove(time);
+            current = null;
             firstTime = inOrder.isEmpty() ? NONE : inOrder.firstKey();
             redirect(segment, null);
             store.catalog.retire(segment);
@@ -65,7 +76,8 @@ public final class SegmentedTable extends NamedState {
     Keyspace open(long time) {
         Keyspace segment = byTime.get(time);
         if (segment == null) {
-            segment = store.catalog.declareSegment(this, time);
+            segment = store.catalog.declareSegment(this, time, lastRows());
+            lastMade = segment;
             add(time, segment);
         }
         return segment;
@@ -87,6 +99,12 @@ public final class SegmentedTable extends NamedState {
         super.detach();
         byTime.clear();
         inOrder.clear();
+        current = null;
         firstTime = NONE;
+    }
+
+    /** A window tends to get as many keys as the one before, and an index of the right size need not grow. */
+    private long lastRows() {
+        return lastMade == null ? 0 : lastMade.rows();
     }
 }

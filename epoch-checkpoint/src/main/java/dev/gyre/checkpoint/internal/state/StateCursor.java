@@ -29,6 +29,7 @@ public final class StateCursor {
     private final UnsafeBuffer value = new UnsafeBuffer(NOWHERE, 0);
     private final KeyCopy keyCopy = new KeyCopy();
     private final Scan scan;
+    private final Prefetcher prefetcher;
     private @Nullable Keyspace keyspace;
     private long position = Log.NONE;
     private long record;
@@ -39,12 +40,13 @@ public final class StateCursor {
         this.log = table.store.log;
         this.housekeeper = table.store.housekeeper;
         this.probe = new Key(table.store.hashSeed);
-        this.scan = new Scan(table.store.arena);
+        this.prefetcher = new Prefetcher(log, probe);
+        this.scan = new Scan(table.store.arena, log);
     }
 
     /** Goes to a key's record, for reading. Returns whether there is one. */
     public boolean find(long key) {
-        return find(probe.set(key));
+        return pointIfKey(keyspace().index.guess(probe.hashOf(key)), key) || find(probe.set(key));
     }
 
     public boolean find(long first, long second) {
@@ -57,6 +59,10 @@ public final class StateCursor {
 
     /** Goes to a key's record, for writing. If there is none, makes one with so many zeros, and returns true. */
     public boolean findOrCreate(long key, int valueBytes) {
+        long guess = keyspace().index.guess(probe.hashOf(key));
+        if (!log.isFrozen(guess) && pointIfKey(guess, key)) {
+            return false;
+        }
         return findOrCreate(probe.set(key), valueBytes);
     }
 
@@ -66,6 +72,18 @@ public final class StateCursor {
 
     public boolean findOrCreate(DirectBuffer key, int offset, int length, int valueBytes) {
         return findOrCreate(probe.set(key, offset, length), valueBytes);
+    }
+
+    /**
+     * Brings into the processor's cache the records of keys that are about to be looked up, and changes nothing. One
+     * lookup waits for memory twice, in the index and in the log; here the waits of all the keys overlap.
+     *
+     * @param valueBytes how much of each value will be read
+     */
+    public void prefetch(long[] keys, int count, int valueBytes) {
+        if (keyspace != null) {
+            prefetcher.fetch(keyspace.index, keys, count, valueBytes);
+        }
     }
 
     /** Always the same buffer: it spans exactly the current record's value, and nothing when there is no record. */
@@ -133,7 +151,7 @@ public final class StateCursor {
 
     /**
      * Starts a visit of the records that exist now, in the order of their creation. Any change is allowed meanwhile: a
-     * record that is gone when its turn comes is passed over. This sorts them, so it takes time in their number.
+     * record that is gone when its turn comes is passed over. This lists them, so it takes time in their number.
      */
     public void scan() {
         point(Log.NONE);
@@ -143,7 +161,7 @@ public final class StateCursor {
     /** Goes to the next record of the scan, for reading. Returns false after the last. */
     public boolean next() {
         while (scan.advance()) {
-            if (pointIfAlive(keyspace().index.find(scan.hash(), scan.sequence()))) {
+            if (pointIfAlive(scan.positionIn(keyspace()))) {
                 return true;
             }
         }
@@ -208,6 +226,23 @@ public final class StateCursor {
             throw new IllegalStateException("The cursor of " + table.name() + " is on no record");
         }
         return record;
+    }
+
+    /** The short way for a key of 8 bytes, which stays in a register. */
+    private boolean pointIfKey(long guess, long key) {
+        if (guess == Log.NONE) {
+            return false;
+        }
+        long found = log.address(guess);
+        if (LogRecord.keyBytes(found) != Long.BYTES
+                || Native.getLong(LogRecord.key(found)) != key
+                || table.hasExpired(found)) {
+            return false;
+        }
+        position = guess;
+        record = found;
+        value.wrap(LogRecord.key(found) + Long.BYTES, LogRecord.valueBytes(found));
+        return true;
     }
 
     private boolean pointIfAlive(long found) {

@@ -129,6 +129,9 @@ class StateFuzzTest {
         boolean asLong = key.length() == 8 && random.nextBoolean();
         boolean asPair = key.length() == 16 && random.nextBoolean();
         Value old = expected.get(key);
+        if (asLong) {
+            cursor.prefetch(new long[] {bytes.getLong(1), random.nextLong()}, 2, size());
+        }
         if (random.nextInt(4) == 0) {
             boolean found = asLong
                     ? cursor.find(bytes.getLong(1))

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.state;
+
+import org.jspecify.annotations.NullMarked;
