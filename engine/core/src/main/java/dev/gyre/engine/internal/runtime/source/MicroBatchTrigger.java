@@ -1,0 +1,168 @@
+package dev.gyre.engine.internal.runtime.source;
+
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.connector.Split;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.table.StaticTables;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Runs one micro-batch after another: finds what the sources have, brings the static tables up to date, and publishes
+ * the batch and its barrier. The rows of an {@code Input} belong to the batch whose barrier follows them.
+ */
+public final class MicroBatchTrigger implements Agent {
+    /** How often the clock alone starts a batch, at most. */
+    private static final long CLOCK_BATCH_MICROS = TimeUnit.SECONDS.toMicros(1);
+
+    private final Driving driving;
+    private final Barriers barriers;
+    private final Scheduler scheduler;
+    private final List<SplitCursor> cursors;
+    private final StaticTables tables;
+    private final BatchPlans plans;
+    private final BooleanSupplier journalFilling;
+    private final RingFeed feed;
+    private final Polling polling;
+    private long batchNanos;
+    private long batchMicros;
+    private boolean first = true;
+
+    private record Part(SplitCursor cursor, Split split) {}
+
+    public MicroBatchTrigger(
+            Driving driving,
+            List<SplitCursor> cursors,
+            StaticTables tables,
+            BatchPlans plans,
+            BooleanSupplier journalFilling) {
+        this.driving = driving;
+        this.cursors = cursors;
+        this.tables = tables;
+        this.plans = plans;
+        this.journalFilling = journalFilling;
+        barriers = driving.barriers();
+        scheduler = driving.intake().scheduler();
+        feed = new RingFeed(driving.intake(), false);
+        polling = new Polling(scheduler);
+        batchMicros = scheduler.nowMicros();
+    }
+
+    @Override
+    public int doWork() throws IOException {
+        if (barriers.finishing() || barriers.inFlight()) {
+            return 0;
+        }
+        if (driving.lifecycle().stopping()) {
+            // A planned batch cannot be cut short. If one is under way, recovery runs it whole.
+            barriers.finish(!plans.recording());
+            return 1;
+        }
+        boolean asked = driving.demand().current() != 0;
+        if (!asked && untilDueNanos() > 0 && !journalFilling.getAsBoolean()) {
+            return 0;
+        }
+        List<Part> parts = discover();
+        boolean read = !parts.isEmpty() || cursors.stream().anyMatch(SplitCursor::isOpen);
+        boolean forced = barriers.needsAnotherBatch() || clockMoved(asked);
+        boolean wanted = read || forced || barriers.dirty();
+        if (asked && !read && driving.demand().settle(wanted)) {
+            stopIf(driving.bounded());
+            return 1;
+        }
+        if (!wanted) {
+            return 0;
+        }
+        run(parts, forced || read);
+        stopIf(driving.schedule().kind() == Schedule.Kind.ONCE);
+        return 1;
+    }
+
+    private void stopIf(boolean done) {
+        if (done) {
+            driving.lifecycle().stop();
+        }
+    }
+
+    private boolean clockMoved(boolean asked) {
+        return driving.needsTicks() && scheduler.nowMicros() - batchMicros >= (asked ? 1 : CLOCK_BATCH_MICROS);
+    }
+
+    private List<Part> discover() throws IOException {
+        List<Part> parts = new ArrayList<>();
+        for (SplitCursor cursor : cursors) {
+            List<Split> found;
+            do {
+                found = cursor.source().discover();
+                found.forEach(split -> parts.add(new Part(cursor, split)));
+            } while (!found.isEmpty() && driving.schedule().kind() == Schedule.Kind.ONCE);
+        }
+        return parts;
+    }
+
+    private void run(List<Part> parts, boolean forced) throws IOException {
+        first = false;
+        batchNanos = scheduler.nanoTime();
+        batchMicros = scheduler.nowMicros();
+        List<Entry> opening = new ArrayList<>(List.of(Events.of(Events.TICK, batchMicros)));
+        Optional.ofNullable(tables.refresh(tables.relations(), batchMicros)).ifPresent(opening::add);
+        List<SplitCursor> unfinished = cursors.stream().filter(SplitCursor::isOpen).toList();
+        Entry barrier = barriers.next(forced ? Events.FORCED : 0);
+        if (plans.recording()) {
+            plans.record(plan(opening, unfinished, parts, barrier));
+        }
+        if (opening.stream().allMatch(feed::onEvent) && finish(unfinished) && read(parts)) {
+            barriers.post(barrier);
+        }
+        polling.found();
+    }
+
+    private static List<Entry> plan(List<Entry> opening, List<SplitCursor> unfinished, List<Part> parts, Entry barrier) {
+        List<Entry> plan = new ArrayList<>(opening);
+        unfinished.forEach(cursor -> plan.add(theRest(cursor)));
+        for (Part part : parts) {
+            plan.add(Events.of(part.cursor.stream(), part.split));
+            plan.add(theRest(part.cursor));
+        }
+        plan.add(barrier);
+        return plan;
+    }
+
+    private static Entry theRest(SplitCursor cursor) {
+        return Events.of(Events.tag(Events.REREAD, cursor.stream()), Events.ALL_ROWS, 0);
+    }
+
+    private boolean finish(List<SplitCursor> unfinished) throws IOException {
+        for (SplitCursor cursor : unfinished) {
+            if (!cursor.pump(Long.MAX_VALUE, driving.forgiving(), feed)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean read(List<Part> parts) throws IOException {
+        for (Part part : parts) {
+            if (!feed.begin(part.cursor, part.split) || !finish(List.of(part.cursor))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private long untilDueNanos() {
+        return first ? 0 : driving.schedule().intervalNanos() - (scheduler.nanoTime() - batchNanos);
+    }
+
+    @Override
+    public long idleNanos() {
+        long untilDue = untilDueNanos();
+        return untilDue > 0 ? Math.min(untilDue, DEFAULT_IDLE_NANOS) : polling.idleNanos();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.gyre.engine.internal.runtime.source;
+
+import dev.gyre.connector.Split;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Reads one source into the ring, under the continuous trigger. */
+public final class SourceReader implements Agent {
+    private static final int STEP_RECORDS = 1024;
+
+    private final SplitCursor cursor;
+    private final Driving driving;
+    private final RingFeed feed;
+    private final Polling polling;
+    private final Deque<Split> waiting = new ArrayDeque<>();
+    private volatile long caughtUpWith;
+
+    /** The cursor may be in the middle of a split. */
+    public SourceReader(SplitCursor cursor, Driving driving) {
+        this.cursor = cursor;
+        this.driving = driving;
+        feed = new RingFeed(driving.intake(), true);
+        polling = new Polling(driving.intake().scheduler());
+    }
+
+    @Override
+    public int doWork() throws IOException {
+        if (driving.lifecycle().stopping() || driving.intake().ring().heldBecause() != null) {
+            return 0;
+        }
+        if (cursor.isOpen()) {
+            cursor.pump(STEP_RECORDS, driving.forgiving(), feed);
+        } else if (!waiting.isEmpty()) {
+            feed.begin(cursor, waiting.removeFirst());
+        } else {
+            return discover();
+        }
+        polling.found();
+        return 1;
+    }
+
+    private int discover() throws IOException {
+        long request = driving.demand().requested();
+        if (waiting.addAll(cursor.source().discover())) {
+            return 1;
+        }
+        if (caughtUpWith == request) {
+            return 0;
+        }
+        caughtUpWith = request;
+        driving.demand().ringAll();
+        return 1;
+    }
+
+    /** Whether all that the source had when this was requested is in the ring. */
+    boolean caughtUpWith(long request) {
+        return caughtUpWith >= request;
+    }
+
+    @Override
+    public long idleNanos() {
+        return polling.idleNanos();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.gyre.engine.internal.runtime.source;
+
+import static java.util.Objects.requireNonNull;
+import dev.gyre.api.GyreException;
+import dev.gyre.api.Row;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.connector.BadRecordException;
+import dev.gyre.connector.Source;
+import dev.gyre.connector.Split;
+import dev.gyre.connector.SplitReader;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.operators.internal.Limit;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.RowView;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one source's splits as events, from wherever an earlier run left off. One thread at a time. */
+public final class SplitCursor implements AutoCloseable {
+    private static final int MOST_BAD_BYTES_MARGIN = 1 << 16;
+
+    /** Takes what is read, and says whether to go on. */
+    public interface Receiver {
+        boolean onRow(int tag, BinaryRow row);
+
+        boolean onEvent(Entry event);
+    }
+
+    private final Source source;
+    private final int stream;
+    private final int rowTag;
+    private final int maxRowBytes;
+    private @Nullable Split split;
+    private @Nullable SplitReader reader;
+    private long records;
+
+    public SplitCursor(Source source, int stream, int maxRowBytes) {
+        this.source = source;
+        this.stream = stream;
+        this.maxRowBytes = maxRowBytes;
+        rowTag = Events.tag(Events.ROW | Events.FROM_SPLIT | (source.replayable() ? Events.REPLAYABLE : 0), stream);
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    public int stream() {
+        return stream;
+    }
+
+    public int rowTag() {
+        return rowTag;
+    }
+
+    public boolean isOpen() {
+        return reader != null;
+    }
+
+    /** Goes to the record after the first so many of a split. */
+    public void seek(Split wanted, long taken) throws IOException {
+        if (reader == null || !wanted.equals(split) || records > taken) {
+            close();
+            reader = source.read(wanted);
+            split = wanted;
+            records = 0;
+        }
+        while (records < taken) {
+            try {
+                if (next() == null) {
+                    throw changed();
+                }
+            } catch (BadRecordException taken2) {
+                // It was set aside when it was first read.
+            }
+        }
+    }
+
+    /** The next row of the open split, or null at its end. */
+    public @Nullable BinaryRow next() throws IOException {
+        records++;
+        Row row = requireNonNull(reader).next();
+        if (row == null) {
+            return null;
+        }
+        BinaryRow bytes = RowView.binary(row);
+        if (bytes.length() > maxRowBytes) {
+            String place = "record %d of %s".formatted(records, requireNonNull(split).key());
+            throw new BadRecordException("ROW_TOO_LARGE", Limit.ROW_BYTES.exceeded("The row at " + place, maxRowBytes), place, new byte[0]);
+        }
+        return bytes;
+    }
+
+    /**
+     * Passes on at most so many records, and closes the split at its end.
+     *
+     * @return false if the receiver wants no more
+     * @throws BadRecordException unless such records are forgiven
+     */
+    public boolean pump(long most, boolean forgiving, Receiver receiver) throws IOException {
+        for (long i = 0; i < most && isOpen(); i++) {
+            boolean more;
+            try {
+                BinaryRow row = next();
+                if (row == null) {
+                    close();
+                }
+                more = row == null ? receiver.onEvent(Events.of(Events.tag(Events.SPLIT_END, stream))) : receiver.onRow(rowTag, row);
+            } catch (BadRecordException bad) {
+                if (!forgiving) {
+                    throw bad;
+                }
+                more = receiver.onEvent(Events.of(stream, bad, Math.min(maxRowBytes, MOST_BAD_BYTES_MARGIN << 8)));
+            }
+            if (!more) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The error for a split that no longer gives what it gave. */
+    public GyreException changed() {
+        return new GyreException(
+                "SOURCE_CHANGED",
+                ("%s no longer holds the records that the query had read from it, so they cannot be replayed. Put it back"
+                                + " as it was, with the same options, or start on a new checkpointLocation.")
+                        .formatted(requireNonNull(split).key()));
+    }
+
+    /** Closes the open split, if there is one. */
+    @Override
+    public void close() throws IOException {
+        SplitReader closing = reader;
+        reader = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.gyre.engine.internal.runtime.stage;
+
+import dev.gyre.checkpoint.internal.state.StateSnapshot;
+import dev.gyre.connector.Split;
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the stage leaves at a barrier, for others to commit and report.
+ *
+ * @param state null without a checkpoint
+ * @param attachments the copies of static tables that this epoch, or a replay up to it, needs
+ * @param batch null if the barrier ended no batch
+ */
+public record Cut(
+        long epoch,
+        @Nullable StateSnapshot state,
+        Bookmark bookmark,
+        List<Attachment> attachments,
+        @Nullable Batch batch,
+        boolean needsAnotherBatch) {
+    /**
+     * What a batch did.
+     *
+     * @param inputRows for each stream
+     * @param lastSplits for each stream, the last split that it began, if any
+     * @param outputRows for each output
+     * @param failedRows how many rows met an error that the query went on from
+     */
+    public record Batch(
+            long id,
+            List<Long> inputRows,
+            List<Optional<Split>> lastSplits,
+            List<Long> outputRows,
+            long failedRows,
+            long watermarkMicros,
+            int slowestStream,
+            List<Dataflow.OperatorProgress> operators) {}
+}

@@ -1,0 +1,321 @@
+package dev.gyre.engine.internal.runtime.stage;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.checkpoint.internal.state.StateSnapshot;
+import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.connector.Split;
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.ring.Mailbox;
+import dev.gyre.engine.internal.runtime.table.StaticTables;
+import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.RowContext;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.RowView;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.agrona.collections.Long2LongHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies a query's events, in order, to its dataflow. The ring and a replay both end here, and nothing else reaches
+ * the operators, which is what makes a replay give the same output. One thread at a time.
+ */
+public final class EventProcessor implements Rejections.Origin {
+    private static final int NO_STREAM = -1;
+
+    /** What a processor drives. */
+    public record Parts(
+            Dataflow dataflow,
+            RowContext context,
+            StateStore state,
+            Outputs outputs,
+            Rejections rejections,
+            StaticTables tables) {}
+
+    private final Dataflow dataflow;
+    private final RowContext context;
+    private final StateStore state;
+    private final Outputs outputs;
+    private final Rejections rejections;
+    private final StaticTables tables;
+    private final Stream[] streams;
+    private final boolean continuous;
+    private final boolean checkpointed;
+    private final Consumer<Cut> committer;
+    private final Long2LongHashMap senders = new Long2LongHashMap(0);
+    private final AtomicLong nextPosition;
+    private long nextBatchId;
+    private long clockMicros;
+    private boolean resumed;
+    private boolean inBatch;
+    private int streamAtHand = NO_STREAM;
+
+    public EventProcessor(
+            Parts parts,
+            List<StreamInfo> streams,
+            Bookmark from,
+            boolean continuous,
+            boolean checkpointed,
+            Consumer<Cut> committer) {
+        dataflow = parts.dataflow;
+        context = parts.context;
+        state = parts.state;
+        outputs = parts.outputs;
+        rejections = parts.rejections;
+        tables = parts.tables;
+        this.streams = IntStream.range(0, streams.size())
+                .mapToObj(i -> new Stream(streams.get(i), dataflow.input(i), new SplitLedger(streams.get(i).key(), state, from)))
+                .toArray(Stream[]::new);
+        this.continuous = continuous;
+        this.checkpointed = checkpointed;
+        this.committer = committer;
+        senders.putAll(from.senders());
+        nextPosition = new AtomicLong(from.nextPosition());
+        nextBatchId = from.nextBatchId();
+        clockMicros = from.clockMicros();
+        context.tick(clockMicros);
+        rejections.follow(this);
+    }
+
+    /** The events that follow are of this generation, which may be one that went on from its errors. */
+    public void beginGeneration(long number, boolean excused) {
+        outputs.beginGeneration(number);
+        rejections.excuseGeneration(excused);
+    }
+
+    /** Applies any event but a row. */
+    public void onControl(Entry event) {
+        advance();
+        switch (Events.kind(event)) {
+            case Entry.VOID -> {}
+            case Events.TICK -> onTick(Events.number(event, 0), false);
+            case Events.RESUME -> onTick(Events.number(event, 0), true);
+            case Events.BARRIER -> onBarrier(event);
+            case Events.SPLIT -> ledger(Events.stream(event)).begin(Events.split(event));
+            case Events.SPLIT_END -> ledger(Events.stream(event)).end();
+            case Events.BAD_RECORD -> onBadRecord(event);
+            case Events.SWAP -> tables.swap(event, dataflow);
+            default -> throw new IllegalStateException("An event has the unknown tag " + event.tag());
+        }
+    }
+
+    /**
+     * Gives a row its own effects, and returns its first error if the query goes on from that. {@link #endRow} must
+     * follow. A caller's mailbox is given the first result's rows.
+     */
+    public @Nullable GyreException onRow(Entry event, @Nullable Mailbox caller) {
+        advance();
+        streamAtHand = Events.stream(event);
+        Stream stream = streams[streamAtHand];
+        beginBatch();
+        stream.rows++;
+        stream.row.wrap(event.buffer(), event.offset(), Events.rowBytes(event));
+        if (Events.has(event, Events.CALL | Events.NAMED | Events.FROM_SPLIT) || event.mark() != 0) {
+            return onSpecialRow(event, stream, caller);
+        }
+        stream.input.onRow(stream.row);
+        return rejections.endRow();
+    }
+
+    private @Nullable GyreException onSpecialRow(Entry event, Stream stream, @Nullable Mailbox caller) {
+        if (Events.has(event, Events.NAMED)) {
+            senders.put(Events.sender(event), Events.senderSequence(event));
+        }
+        if (Events.has(event, Events.FROM_SPLIT)) {
+            stream.ledger.count();
+        }
+        if (Events.has(event, Events.CALL)) {
+            rejections.excuseRow();
+        }
+        if (event.mark() != 0) {
+            return failAgain(event.mark(), stream);
+        }
+        outputs.answer(caller);
+        stream.input.onRow(stream.row);
+        outputs.answer(null);
+        return rejections.endRow();
+    }
+
+    /** Replays a row that failed. Even if its error has since been cured, it gives no more output than it did. */
+    private @Nullable GyreException failAgain(int mark, Stream stream) {
+        rejections.excuseRow();
+        if (mark < Entry.MAX_MARK) {
+            outputs.allowOnly(mark - 1);
+        }
+        stream.input.onRow(stream.row);
+        outputs.allowAll();
+        if (rejections.endRow() == null) {
+            rejections.excuseRow();
+            rejections.onError(stream.info.schema(), stream.row, new DataException("ROW_FAILED", "The row failed before the query was restarted."));
+        }
+        return rejections.endRow();
+    }
+
+    /** What to note on a row that has just failed: one more than the number of its outputs. */
+    int failureMark() {
+        return Math.min(outputs.emitted(), Entry.MAX_MARK - 1) + 1;
+    }
+
+    boolean rowWasLate() {
+        return context.late();
+    }
+
+    /** Emits what the row has released by moving the watermark. */
+    public void endRow() {
+        streamAtHand = NO_STREAM;
+        if (continuous) {
+            dataflow.endRow();
+        }
+    }
+
+    private void advance() {
+        long position = nextPosition.getPlain();
+        nextPosition.setOpaque(position + 1);
+        context.moveTo(position);
+        outputs.moveTo(position);
+    }
+
+    private void onTick(long nowMicros, boolean resume) {
+        clockMicros = Math.max(clockMicros, nowMicros);
+        resumed |= resume;
+        if (continuous) {
+            showClock();
+        }
+    }
+
+    /** A micro-batch keeps the time at which it began. */
+    private void beginBatch() {
+        if (!inBatch) {
+            inBatch = true;
+            if (!continuous) {
+                showClock();
+            }
+        }
+    }
+
+    private void showClock() {
+        context.tick(clockMicros);
+        if (resumed) {
+            resumed = false;
+            dataflow.onResume();
+        } else {
+            dataflow.onTick();
+        }
+    }
+
+    private void onBadRecord(Entry event) {
+        beginBatch();
+        ledger(Events.stream(event)).count();
+        rejections.onBadRecord(Events.badRecord(event));
+    }
+
+    private void onBarrier(Entry event) {
+        long epoch = Events.number(event, 0);
+        Cut.Batch batch = inBatch || outputs.anyInBatch() || Events.has(event, Events.FORCED) ? endBatch() : null;
+        dataflow.flushState();
+        Bookmark bookmark = new Bookmark(
+                outputs.generation(),
+                nextPosition.getPlain(),
+                Events.has(event, Events.LAST),
+                continuous,
+                nextBatchId,
+                clockMicros,
+                Map.copyOf(new HashMap<>(senders)),
+                Arrays.stream(streams).flatMap(stream -> stream.ledger.openSplit().stream()).toList(),
+                tables.versions());
+        StateSnapshot snapshot = checkpointed ? state.snapshot() : null;
+        committer.accept(new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
+        outputs.endEpoch(epoch);
+    }
+
+    private Cut.Batch endBatch() {
+        beginBatch();
+        dataflow.endBatch();
+        inBatch = false;
+        List<Long> inputRows = new ArrayList<>();
+        List<Optional<Split>> lastSplits = new ArrayList<>();
+        for (Stream stream : streams) {
+            inputRows.add(stream.rows);
+            lastSplits.add(stream.ledger.last());
+            stream.rows = 0;
+        }
+        long id = nextBatchId++;
+        return new Cut.Batch(
+                id,
+                inputRows,
+                lastSplits,
+                outputs.endBatch(id),
+                rejections.takeFailedRows(),
+                dataflow.watermarkMicros(),
+                dataflow.slowestStream(),
+                dataflow.progress());
+    }
+
+    /** No more events are waiting. */
+    public void flush() {
+        outputs.flush();
+    }
+
+    /** A step of housekeeping. */
+    public int doWork() {
+        return dataflow.doWork();
+    }
+
+    /** Any thread may ask. */
+    public long nextPosition() {
+        return nextPosition.getOpaque();
+    }
+
+    public SplitLedger ledger(int stream) {
+        return streams[stream].ledger;
+    }
+
+    /** The last sequence of a named sender, or 0. */
+    public long lastSequence(long sender) {
+        return senders.get(sender);
+    }
+
+    public Map<Long, Long> senders() {
+        return new HashMap<>(senders);
+    }
+
+    @Override
+    public String place() {
+        String position = "position " + context.position();
+        if (streamAtHand == NO_STREAM) {
+            return position + " of the query's input";
+        }
+        Stream stream = streams[streamAtHand];
+        return stream.ledger.last().isPresent() ? stream.ledger.place() : position + " of " + stream.info.key();
+    }
+
+    @Override
+    public @Nullable RowView inputRow() {
+        return streamAtHand == NO_STREAM ? null : new RowView(streams[streamAtHand].info.schema(), streams[streamAtHand].row);
+    }
+
+    private static final class Stream {
+        final StreamInfo info;
+        final Operator input;
+        final SplitLedger ledger;
+        final BinaryRow row;
+        long rows;
+
+        Stream(StreamInfo info, Operator input, SplitLedger ledger) {
+            this.info = info;
+            this.input = input;
+            this.ledger = ledger;
+            row = new BinaryRow(info.schema().size());
+        }
+    }
+}

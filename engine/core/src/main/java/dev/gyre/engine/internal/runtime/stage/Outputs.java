@@ -1,0 +1,133 @@
+package dev.gyre.engine.internal.runtime.stage;
+
+import dev.gyre.engine.internal.runtime.ring.Mailbox;
+import dev.gyre.engine.internal.runtime.sink.Numbering;
+import dev.gyre.engine.internal.runtime.sink.Outlet;
+import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.row.BinaryRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers a query's output by its cause, and passes it to the outlets and to the caller that waits for it. */
+public final class Outputs {
+    private static final int UNLIMITED = Integer.MAX_VALUE;
+
+    private final Port[] ports;
+    private final int results;
+    private long generation;
+    private long position;
+    private @Nullable Mailbox caller;
+    private int emitted;
+    private int allowed = UNLIMITED;
+
+    /** The first outlets are those of the query's results. One more may follow, for the dead letters. */
+    public Outputs(List<Outlet> outlets, int results) {
+        ports = outlets.stream().map(Port::new).toArray(Port[]::new);
+        this.results = results;
+    }
+
+    /** Where the dataflow sends each result. */
+    public List<Operator> results() {
+        return List.of(Arrays.copyOf(ports, results));
+    }
+
+    void beginGeneration(long number) {
+        generation = number;
+    }
+
+    long generation() {
+        return generation;
+    }
+
+    void moveTo(long newPosition) {
+        position = newPosition;
+        emitted = 0;
+    }
+
+    /** Also gives the first result's rows to this caller, or with null to none. */
+    void answer(@Nullable Mailbox mailbox) {
+        caller = mailbox;
+    }
+
+    /** Drops all of this cause's results after the first so many. */
+    void allowOnly(int rows) {
+        allowed = rows;
+    }
+
+    void allowAll() {
+        allowed = UNLIMITED;
+    }
+
+    /** The results of this cause so far. */
+    int emitted() {
+        return emitted;
+    }
+
+    void deadLetter(BinaryRow letter) {
+        ports[results].write(letter);
+    }
+
+    void flush() {
+        for (Port port : ports) {
+            port.outlet.flush();
+        }
+    }
+
+    boolean anyInBatch() {
+        return Stream.of(ports).anyMatch(port -> port.rows > 0);
+    }
+
+    /** Gives each outlet's number of rows in the batch. */
+    List<Long> endBatch(long batchId) {
+        List<Long> counts = new ArrayList<>();
+        for (Port port : ports) {
+            port.outlet.endBatch(batchId);
+            counts.add(port.rows);
+            port.rows = 0;
+        }
+        return counts;
+    }
+
+    void endEpoch(long epoch) {
+        for (Port port : ports) {
+            port.outlet.endEpoch(epoch);
+        }
+        flush();
+    }
+
+    public void close(@Nullable Throwable failure) {
+        for (Port port : ports) {
+            port.outlet.close(failure);
+        }
+    }
+
+    private final class Port implements Operator {
+        private final Outlet outlet;
+        private final Numbering number = new Numbering();
+        private long rows;
+
+        Port(Outlet outlet) {
+            this.outlet = outlet;
+        }
+
+        @Override
+        public void onRow(BinaryRow row) {
+            if (emitted++ >= allowed && allowed != UNLIMITED) {
+                return;
+            }
+            if (caller != null && this == ports[0]) {
+                caller.rows().add(row);
+            }
+            write(row);
+        }
+
+        void write(BinaryRow row) {
+            rows++;
+            number.next(generation, position);
+            outlet.write(row, number);
+        }
+    }
+}

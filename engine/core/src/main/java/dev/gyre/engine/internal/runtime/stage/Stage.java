@@ -1,0 +1,212 @@
+package dev.gyre.engine.internal.runtime.stage;
+
+import com.lmax.disruptor.Sequence;
+import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import dev.gyre.engine.internal.runtime.agent.Doorbell;
+import dev.gyre.engine.internal.runtime.agent.Lifecycle;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.ring.InputRing;
+import dev.gyre.engine.internal.runtime.ring.Mailbox;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes events from the input ring to the processor. Its own thread does so, unless the query runs inline: then each
+ * sender takes the turn and runs the stage up to its own row, and the thread sees only to what no sender does.
+ */
+public final class Stage implements Agent {
+    private static final int BATCH_EVENTS = 256;
+    private static final long RETRY_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+    /**
+     * The stage's place among the ring's readers.
+     *
+     * @param synced if not null, the stage goes no further than this
+     * @param follower is rung now and then, so that it frees slots in time
+     */
+    public record Wiring(InputRing ring, Sequence processed, @Nullable Sequence synced, Doorbell follower) {}
+
+    private final InputRing ring;
+    private final Sequence processed;
+    private final @Nullable Sequence synced;
+    private final Doorbell follower;
+    private final long followerMask;
+    private final EventProcessor processor;
+    private final Latencies latencies;
+    private final Scheduler scheduler;
+    private final Lifecycle lifecycle;
+    private final boolean inline;
+    private final Turn turn = new Turn();
+    private final Entry event = new Entry();
+    private long next;
+    private int sinceHousekeeping;
+    private long positionAtLastLook = -1;
+
+    public Stage(
+            Wiring wiring,
+            EventProcessor processor,
+            Latencies latencies,
+            boolean inline,
+            Scheduler scheduler,
+            Lifecycle lifecycle) {
+        ring = wiring.ring;
+        processed = wiring.processed;
+        synced = wiring.synced;
+        follower = wiring.follower;
+        followerMask = ring.size() / 4 - 1;
+        this.processor = processor;
+        this.latencies = latencies;
+        this.inline = inline;
+        this.scheduler = scheduler;
+        this.lifecycle = lifecycle;
+    }
+
+    @Override
+    public int doWork() {
+        if (inline) {
+            return standIn();
+        }
+        int events = drain(Long.MAX_VALUE);
+        return events > 0 ? events : processor.doWork();
+    }
+
+    /** A slot that is claimed will be published without a ring of the bell, if the publisher heard no sleeper. */
+    @Override
+    public long idleNanos() {
+        long reachable = synced == null ? ring.claimed() : synced.get();
+        return reachable <= processed.get() ? DEFAULT_IDLE_NANOS : inline ? RETRY_NANOS : 1;
+    }
+
+    /** Keeps house only while no sender has come by, so as not to make one wait. */
+    private int standIn() {
+        boolean waiting = ring.isPublished(processed.get() + 1);
+        boolean quiet = positionAtLastLook == processor.nextPosition();
+        positionAtLastLook = processor.nextPosition();
+        if (!(waiting || quiet) || !turn.tryTake()) {
+            return 0;
+        }
+        try {
+            return waiting ? drain(Long.MAX_VALUE) : lifecycle.halted() ? 0 : processor.doWork();
+        } catch (Throwable e) {
+            throw failed(e);
+        } finally {
+            turn.release();
+        }
+    }
+
+    /** Runs the stage on the caller's thread towards a sequence, if the turn is free. Tells whether it is reached. */
+    public boolean tryRunThrough(long sequence) {
+        if (processed.get() < sequence && turn.tryTake()) {
+            try {
+                drainThrough(sequence);
+            } catch (Throwable e) {
+                throw failed(e);
+            } finally {
+                turn.release();
+            }
+        }
+        return processed.get() >= sequence;
+    }
+
+    /** Runs a row that need not be stored, on the caller's thread and past the ring, unless the stage is busy. */
+    public boolean tryRun(Entry row, @Nullable Mailbox caller, long sentNanos) {
+        if (!turn.tryTake()) {
+            return false;
+        }
+        try {
+            if (ring.closed() || lifecycle.halted() || (next <= ring.claimed() && !drainThrough(ring.claimed()))) {
+                return false;
+            }
+            GyreException failure = processor.onRow(row, caller);
+            endRow(row, caller, failure, sentNanos);
+            endBatch(1);
+            return true;
+        } catch (Throwable e) {
+            throw failed(e);
+        } finally {
+            turn.release();
+        }
+    }
+
+    private boolean drainThrough(long sequence) {
+        int events = 1;
+        while (next <= sequence && events > 0) {
+            events = drain(sequence);
+        }
+        return next > sequence;
+    }
+
+    private int drain(long through) {
+        long first = next;
+        long last = Math.min(Math.min(through, first + BATCH_EVENTS - 1), synced == null ? through : synced.get());
+        long sequence = first;
+        while (sequence <= last && ring.isPublished(sequence) && !lifecycle.halted()) {
+            process(sequence++);
+        }
+        int events = (int) (sequence - first);
+        if (events > 0) {
+            next = sequence;
+            processed.set(sequence - 1);
+            if ((first | followerMask) != (sequence | followerMask)) {
+                follower.ring();
+            }
+            endBatch(events);
+        }
+        return events;
+    }
+
+    private void process(long sequence) {
+        ring.read(sequence, event);
+        if (Events.kind(event) != Events.ROW) {
+            processor.onControl(event);
+            return;
+        }
+        Mailbox caller = Events.has(event, Events.CALL) ? ring.caller(sequence) : null;
+        GyreException failure = processor.onRow(event, caller);
+        if (failure != null) {
+            ring.mark(sequence, event, processor.failureMark());
+        }
+        if (caller != null) {
+            ring.forgetCaller(sequence);
+        }
+        endRow(event, caller, failure, Events.has(event, Events.TIMED) ? ring.sentNanos(sequence) : 0);
+    }
+
+    private void endRow(Entry row, @Nullable Mailbox caller, @Nullable GyreException failure, long sentNanos) {
+        if (Events.has(row, Events.TIMED)) {
+            latencies.record(scheduler.nanoTime() - sentNanos);
+        }
+        if (caller != null) {
+            caller.answer(processor.rowWasLate(), failure);
+        }
+        processor.endRow();
+    }
+
+    private void endBatch(int events) {
+        processor.flush();
+        sinceHousekeeping += events;
+        if (sinceHousekeeping >= BATCH_EVENTS) {
+            sinceHousekeeping = 0;
+            processor.doWork();
+        }
+    }
+
+    /** Fails the query before the turn is released, so that nobody runs past the event that threw. */
+    private GyreException failed(Throwable cause) {
+        lifecycle.fail(cause);
+        return lifecycle.refusal();
+    }
+
+    /** Whether the caller is a sender that is running the stage. */
+    public boolean runByCaller() {
+        return inline && turn.heldByCaller();
+    }
+
+    /** Keeps senders out for good. Gives false while one is inside. */
+    public boolean tryRetire() {
+        return turn.tryRetire();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.gyre.engine.internal.runtime.table;
+
+import static java.util.Objects.requireNonNull;
+import dev.gyre.checkpoint.internal.epoch.Checkpoint;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.dataflow.StaticTable;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.runtime.DistinctKeys;
+import dev.gyre.engine.internal.runtime.ring.Codec;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The static sides of a query's joins. One thread looks for new versions and builds them, and the stage swaps them in
+ * when it meets the event that says so. A replay meets the same event, and builds them from the checkpoint's copies.
+ */
+public final class StaticTables implements AutoCloseable {
+    private final List<PhysicalPlan.StaticSide> sides;
+    private final Map<ConnectorRelation, TrackedTable> tables = new LinkedHashMap<>();
+    private final Queue<Map<Integer, StaticTable>> built = new ConcurrentLinkedQueue<>();
+    private final Map<String, TableVersion> inUse = new LinkedHashMap<>();
+    private final Set<Attachment> usedInEpoch = new LinkedHashSet<>();
+
+    /** How long ago a table was last known to be current. */
+    public record Age(String table, long micros) {}
+
+    public StaticTables(List<PhysicalPlan.StaticSide> sides, @Nullable Checkpoint checkpoint) {
+        this.sides = sides;
+        TableCopy copy = checkpoint == null ? null : new TableCopy(checkpoint);
+        DistinctKeys keys = new DistinctKeys();
+        sides.stream()
+                .flatMap(side -> side.relations().stream())
+                .distinct()
+                .forEach(relation -> tables.put(
+                        relation,
+                        new TrackedTable(keys.of(relation.identity() + " (" + relation.schema().toDDL() + ")"), relation, copy)));
+    }
+
+    /** Puts the stored versions in place, and the current one of each table that has none. */
+    public void start(List<TableVersion> stored, Dataflow dataflow, long nowMicros) throws IOException {
+        adopt(stored);
+        for (TrackedTable table : tables.values()) {
+            if (table.newest() == null) {
+                adopt(List.of(requireNonNull(table.poll())));
+            }
+            table.checkedAt(nowMicros);
+        }
+        for (int side = 0; side < sides.size(); side++) {
+            dataflow.swap(side, build(side, Map.of()));
+        }
+    }
+
+    public List<ConnectorRelation> relations() {
+        return List.copyOf(tables.keySet());
+    }
+
+    /** Builds the sides whose tables have changed, and gives the event that swaps them in, or null for none. */
+    public @Nullable Entry refresh(List<ConnectorRelation> relations, long nowMicros) throws IOException {
+        Map<String, TableVersion> changed = new LinkedHashMap<>();
+        List<TrackedTable> polled = relations.stream().map(this::table).toList();
+        for (TrackedTable table : polled) {
+            TableVersion version = table.poll();
+            if (version != null) {
+                changed.put(table.key(), version);
+            }
+        }
+        if (!changed.isEmpty()) {
+            built.add(buildAll(changed));
+        }
+        for (TrackedTable table : polled) {
+            table.use(changed.getOrDefault(table.key(), requireNonNull(table.newest())));
+            table.checkedAt(nowMicros);
+        }
+        return changed.isEmpty()
+                ? null
+                : new Entry().wrap(Events.SWAP, new Codec().addAll(changed.values(), TableVersion::write).toBytes());
+    }
+
+    /** On the stage. */
+    public void swap(Entry event, Dataflow dataflow) {
+        List<TableVersion> versions = new Codec.Reader(event.toBytes()).nextList(TableVersion::read);
+        Map<Integer, StaticTable> ready = built.poll();
+        if (ready == null) {
+            adopt(versions);
+            ready = buildAll(versions.stream().collect(Collectors.toMap(TableVersion::key, version -> version)));
+        } else {
+            versions.forEach(this::noteInUse);
+        }
+        ready.forEach(dataflow::swap);
+    }
+
+    /** On the stage. */
+    public List<TableVersion> versions() {
+        return List.copyOf(inUse.values());
+    }
+
+    /** On the stage, at a barrier: the files of all versions that were used since the last one. */
+    public List<Attachment> takeAttachments() {
+        List<Attachment> used = List.copyOf(usedInEpoch);
+        usedInEpoch.clear();
+        inUse.values().forEach(version -> usedInEpoch.addAll(version.files()));
+        return used;
+    }
+
+    /** Any thread may ask. */
+    public List<Age> ages(long nowMicros) {
+        return tables.values().stream()
+                .map(table -> new Age(table.relation().identity(), Math.max(0, nowMicros - table.checkedMicros())))
+                .toList();
+    }
+
+    private void adopt(List<TableVersion> versions) {
+        for (TableVersion version : versions) {
+            for (TrackedTable table : tables.values()) {
+                if (table.key().equals(version.key())) {
+                    table.use(version);
+                    noteInUse(version);
+                }
+            }
+        }
+    }
+
+    private void noteInUse(TableVersion version) {
+        inUse.put(version.key(), version);
+        usedInEpoch.addAll(version.files());
+    }
+
+    private Map<Integer, StaticTable> buildAll(Map<String, TableVersion> changed) {
+        Map<Integer, StaticTable> result = new TreeMap<>();
+        try {
+            for (int side = 0; side < sides.size(); side++) {
+                if (sides.get(side).relations().stream().anyMatch(relation -> changed.containsKey(table(relation).key()))) {
+                    result.put(side, build(side, changed));
+                }
+            }
+            return result;
+        } catch (RuntimeException e) {
+            CloseHelper.closeAll(result.values());
+            throw e;
+        }
+    }
+
+    private StaticTable build(int side, Map<String, TableVersion> changed) {
+        return sides.get(side).load((relation, rows) -> {
+            TrackedTable table = table(relation);
+            table.read(changed.getOrDefault(table.key(), requireNonNull(table.newest())), rows);
+        });
+    }
+
+    private TrackedTable table(ConnectorRelation relation) {
+        return requireNonNull(tables.get(relation));
+    }
+
+    /** Frees what was built and never swapped in. */
+    @Override
+    public void close() {
+        built.forEach(ready -> CloseHelper.closeAll(ready.values()));
+        built.clear();
+    }
+}

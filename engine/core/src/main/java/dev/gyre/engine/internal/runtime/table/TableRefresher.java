@@ -1,0 +1,73 @@
+package dev.gyre.engine.internal.runtime.table;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.engine.internal.Failures;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import dev.gyre.engine.internal.runtime.stage.Intake;
+import dev.gyre.engine.internal.runtime.stage.Publisher;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Polls a continuous query's static tables, each at its interval. A table that cannot be read stays as it was. */
+public final class TableRefresher implements Agent {
+    private static final Logger LOG = LoggerFactory.getLogger(TableRefresher.class);
+
+    private final StaticTables tables;
+    private final Intake intake;
+    private final Publisher publisher = new Publisher();
+    private final List<ConnectorRelation> relations;
+    private final long[] intervalNanos;
+    private final long[] polledNanos;
+
+    public TableRefresher(StaticTables tables, Intake intake, ToLongFunction<ConnectorRelation> intervalMicros) {
+        this.tables = tables;
+        this.intake = intake;
+        relations = tables.relations();
+        intervalNanos = relations.stream().mapToLong(intervalMicros).map(TimeUnit.MICROSECONDS::toNanos).toArray();
+        polledNanos = new long[relations.size()];
+        Arrays.fill(polledNanos, intake.scheduler().nanoTime());
+    }
+
+    @Override
+    public int doWork() {
+        int work = 0;
+        for (int i = 0; i < polledNanos.length; i++) {
+            if (intake.scheduler().nanoTime() - polledNanos[i] >= intervalNanos[i]) {
+                refresh(relations.get(i));
+                polledNanos[i] = intake.scheduler().nanoTime();
+                work++;
+            }
+        }
+        return work;
+    }
+
+    @Override
+    public long idleNanos() {
+        return LongStream.of(intervalNanos).reduce(DEFAULT_IDLE_NANOS, Math::min);
+    }
+
+    public void refreshAll() {
+        relations.forEach(this::refresh);
+    }
+
+    private void refresh(ConnectorRelation relation) {
+        try {
+            Entry swap = tables.refresh(List.of(relation), intake.scheduler().nowMicros());
+            if (swap != null) {
+                publisher.post(intake, swap);
+            }
+        } catch (IOException | GyreException e) {
+            if (!intake.ring().closed()) {
+                LOG.warn("{} could not be read again, so the query keeps the version that it has. {}", relation.identity(), Failures.of(e).getMessage());
+            }
+        }
+    }
+}

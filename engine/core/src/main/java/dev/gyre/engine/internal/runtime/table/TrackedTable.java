@@ -1,0 +1,94 @@
+package dev.gyre.engine.internal.runtime.table;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.gyre.connector.Source;
+import dev.gyre.connector.Split;
+import dev.gyre.engine.internal.Failures;
+import dev.gyre.engine.internal.dataflow.RelationReader;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.operators.internal.Operator;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A static relation that a query joins to, and the newest version of it that has been read. One thread at a time. */
+final class TrackedTable {
+    private final String key;
+    private final ConnectorRelation relation;
+    private final @Nullable TableCopy copy;
+    private @Nullable TableVersion newest;
+    private volatile long checkedMicros;
+
+    /** With a copy, the query reads each version from there, as a replay will. */
+    TrackedTable(String key, ConnectorRelation relation, @Nullable TableCopy copy) {
+        this.key = key;
+        this.relation = relation;
+        this.copy = copy;
+    }
+
+    String key() {
+        return key;
+    }
+
+    ConnectorRelation relation() {
+        return relation;
+    }
+
+    @Nullable TableVersion newest() {
+        return newest;
+    }
+
+    void use(TableVersion version) {
+        newest = version;
+    }
+
+    /** When the version in use was last known to be current. Any thread may ask. */
+    long checkedMicros() {
+        return checkedMicros;
+    }
+
+    void checkedAt(long nowMicros) {
+        checkedMicros = nowMicros;
+    }
+
+    /** The source's version, durably copied, or null if it is the newest one already. */
+    @Nullable TableVersion poll() throws IOException {
+        HashStream64 splits = Hashing.komihash5_0().hashStream();
+        boolean trusted;
+        try (Source source = relation.newSource()) {
+            source.open();
+            source.limitToAvailable();
+            for (List<Split> found = source.discover(); !found.isEmpty(); found = source.discover()) {
+                found.forEach(split -> splits.putString(split.key()).putString(split.extent()));
+            }
+            trusted = source.replayable();
+        }
+        relation.context().options().asMap().forEach((option, value) -> {
+            if (trusted && !Secrets.isSecret(option)) {
+                splits.putString(option).putString(value);
+            }
+        });
+        long fingerprint = splits.getAsLong();
+        if (trusted && newest != null && newest.fingerprint() == fingerprint) {
+            return null;
+        }
+        List<Attachment> before = newest == null ? List.of() : newest.files();
+        return new TableVersion(
+                key,
+                fingerprint,
+                copy == null ? List.of() : copy.write(before, rows -> RelationReader.CURRENT.read(relation, rows)));
+    }
+
+    void read(TableVersion version, Operator rows) {
+        try {
+            if (copy == null) {
+                RelationReader.CURRENT.read(relation, rows);
+            } else {
+                copy.read(version.files(), relation.schema().size(), rows);
+            }
+        } catch (IOException e) {
+            throw Failures.of(e);
+        }
+    }
+}
