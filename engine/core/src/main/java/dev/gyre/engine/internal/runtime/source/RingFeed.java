@@ -32,7 +32,6 @@ final class RingFeed implements SplitCursor.Receiver {
 
     /** Announces a split and opens it. */
     boolean begin(SplitCursor cursor, Split split) throws IOException {
-        cursor.close();
         cursor.seek(split, 0);
         return onEvent(Events.of(cursor.stream(), split));
     }

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one source's splits as events, from wherever an earlier run left off. One thread at a time. */
 public final class SplitCursor implements AutoCloseable {
-    private static final int MOST_BAD_BYTES_MARGIN = 1 << 16;
-
     /** Takes what is read, and says whether to go on. */
     public interface Receiver {
         boolean onRow(int tag, BinaryRow row);
@@ -70,7 +68,7 @@ public final class SplitCursor implements AutoCloseable {
                 if (next() == null) {
                     throw changed();
                 }
-            } catch (BadRecordException taken2) {
+            } catch (BadRecordException setAside) {
                 // It was set aside when it was first read.
             }
         }
@@ -110,7 +108,7 @@ public final class SplitCursor implements AutoCloseable {
                 if (!forgiving) {
                     throw bad;
                 }
-                more = receiver.onEvent(Events.of(stream, bad, Math.min(maxRowBytes, MOST_BAD_BYTES_MARGIN << 8)));
+                more = receiver.onEvent(Events.of(stream, bad, maxRowBytes));
             }
             if (!more) {
                 return false;

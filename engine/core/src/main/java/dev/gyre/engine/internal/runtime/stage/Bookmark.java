@@ -56,7 +56,7 @@ public record Bookmark(
                 reader.nextBoolean(),
                 reader.nextLong(),
                 reader.nextLong(),
-                Map.ofEntries(toArray(reader.nextList(in -> Map.entry(in.nextLong(), in.nextLong())))),
+                reader.nextList(in -> Map.entry(in.nextLong(), in.nextLong())).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
                 reader.nextList(in -> new OpenSplit(in.nextString(), new Split(in.nextString(), in.nextString()), in.nextLong())),
                 reader.nextList(TableVersion::read));
     }

@@ -18,7 +18,7 @@ public record Cut(
         long epoch,
         @Nullable StateSnapshot state,
         Bookmark bookmark,
-        List<Attachment> attachments,
+        List<StoredFile> attachments,
         @Nullable Batch batch,
         boolean needsAnotherBatch) {
     /**

@@ -48,7 +48,7 @@ public final class EventProcessor implements Rejections.Origin {
     private final Outputs outputs;
     private final Rejections rejections;
     private final StaticTables tables;
-    private final Stream[] streams;
+    private final Inlet[] streams;
     private final boolean continuous;
     private final boolean checkpointed;
     private final Consumer<Cut> committer;
@@ -56,7 +56,6 @@ public final class EventProcessor implements Rejections.Origin {
     private final AtomicLong nextPosition;
     private long nextBatchId;
     private long clockMicros;
-    private boolean resumed;
     private boolean inBatch;
     private int streamAtHand = NO_STREAM;
 
@@ -74,8 +73,8 @@ public final class EventProcessor implements Rejections.Origin {
         rejections = parts.rejections;
         tables = parts.tables;
         this.streams = IntStream.range(0, streams.size())
-                .mapToObj(i -> new Stream(streams.get(i), dataflow.input(i), new SplitLedger(streams.get(i).key(), state, from)))
-                .toArray(Stream[]::new);
+                .mapToObj(i -> new Inlet(streams.get(i), dataflow.input(i), new SplitLedger(streams.get(i).key(), state, from)))
+                .toArray(Inlet[]::new);
         this.continuous = continuous;
         this.checkpointed = checkpointed;
         this.committer = committer;
@@ -98,8 +97,8 @@ public final class EventProcessor implements Rejections.Origin {
         advance();
         switch (Events.kind(event)) {
             case Entry.VOID -> {}
-            case Events.TICK -> onTick(Events.number(event, 0), false);
-            case Events.RESUME -> onTick(Events.number(event, 0), true);
+            case Events.TICK -> onTick(Events.number(event, 0));
+            case Events.RESUME -> onResume(Events.number(event, 0));
             case Events.BARRIER -> onBarrier(event);
             case Events.SPLIT -> ledger(Events.stream(event)).begin(Events.split(event));
             case Events.SPLIT_END -> ledger(Events.stream(event)).end();
@@ -116,7 +115,7 @@ public final class EventProcessor implements Rejections.Origin {
     public @Nullable GyreException onRow(Entry event, @Nullable Mailbox caller) {
         advance();
         streamAtHand = Events.stream(event);
-        Stream stream = streams[streamAtHand];
+        Inlet stream = streams[streamAtHand];
         beginBatch();
         stream.rows++;
         stream.row.wrap(event.buffer(), event.offset(), Events.rowBytes(event));
@@ -127,7 +126,7 @@ public final class EventProcessor implements Rejections.Origin {
         return rejections.endRow();
     }
 
-    private @Nullable GyreException onSpecialRow(Entry event, Stream stream, @Nullable Mailbox caller) {
+    private @Nullable GyreException onSpecialRow(Entry event, Inlet stream, @Nullable Mailbox caller) {
         if (Events.has(event, Events.NAMED)) {
             senders.put(Events.sender(event), Events.senderSequence(event));
         }
@@ -147,7 +146,7 @@ public final class EventProcessor implements Rejections.Origin {
     }
 
     /** Replays a row that failed. Even if its error has since been cured, it gives no more output than it did. */
-    private @Nullable GyreException failAgain(int mark, Stream stream) {
+    private @Nullable GyreException failAgain(int mark, Inlet stream) {
         rejections.excuseRow();
         if (mark < Entry.MAX_MARK) {
             outputs.allowOnly(mark - 1);
@@ -185,9 +184,14 @@ public final class EventProcessor implements Rejections.Origin {
         outputs.moveTo(position);
     }
 
-    private void onTick(long nowMicros, boolean resume) {
+    private void onResume(long nowMicros) {
         clockMicros = Math.max(clockMicros, nowMicros);
-        resumed |= resume;
+        context.tick(clockMicros);
+        dataflow.onResume();
+    }
+
+    private void onTick(long nowMicros) {
+        clockMicros = Math.max(clockMicros, nowMicros);
         if (continuous) {
             showClock();
         }
@@ -205,12 +209,7 @@ public final class EventProcessor implements Rejections.Origin {
 
     private void showClock() {
         context.tick(clockMicros);
-        if (resumed) {
-            resumed = false;
-            dataflow.onResume();
-        } else {
-            dataflow.onTick();
-        }
+        dataflow.onTick();
     }
 
     private void onBadRecord(Entry event) {
@@ -230,7 +229,7 @@ public final class EventProcessor implements Rejections.Origin {
                 continuous,
                 nextBatchId,
                 clockMicros,
-                Map.copyOf(new HashMap<>(senders)),
+                senders(),
                 Arrays.stream(streams).flatMap(stream -> stream.ledger.openSplit().stream()).toList(),
                 tables.versions());
         StateSnapshot snapshot = checkpointed ? state.snapshot() : null;
@@ -244,7 +243,7 @@ public final class EventProcessor implements Rejections.Origin {
         inBatch = false;
         List<Long> inputRows = new ArrayList<>();
         List<Optional<Split>> lastSplits = new ArrayList<>();
-        for (Stream stream : streams) {
+        for (Inlet stream : streams) {
             inputRows.add(stream.rows);
             lastSplits.add(stream.ledger.last());
             stream.rows = 0;
@@ -286,7 +285,9 @@ public final class EventProcessor implements Rejections.Origin {
     }
 
     public Map<Long, Long> senders() {
-        return new HashMap<>(senders);
+        Map<Long, Long> copy = new HashMap<>();
+        senders.forEachLong(copy::put);
+        return copy;
     }
 
     @Override
@@ -295,7 +296,7 @@ public final class EventProcessor implements Rejections.Origin {
         if (streamAtHand == NO_STREAM) {
             return position + " of the query's input";
         }
-        Stream stream = streams[streamAtHand];
+        Inlet stream = streams[streamAtHand];
         return stream.ledger.last().isPresent() ? stream.ledger.place() : position + " of " + stream.info.key();
     }
 
@@ -304,14 +305,14 @@ public final class EventProcessor implements Rejections.Origin {
         return streamAtHand == NO_STREAM ? null : new RowView(streams[streamAtHand].info.schema(), streams[streamAtHand].row);
     }
 
-    private static final class Stream {
+    private static final class Inlet {
         final StreamInfo info;
         final Operator input;
         final SplitLedger ledger;
         final BinaryRow row;
         long rows;
 
-        Stream(StreamInfo info, Operator input, SplitLedger ledger) {
+        Inlet(StreamInfo info, Operator input, SplitLedger ledger) {
             this.info = info;
             this.input = input;
             this.ledger = ledger;

@@ -19,6 +19,7 @@ public final class Publisher {
     private final UnsafeBuffer time = new UnsafeBuffer(new byte[Long.BYTES]);
     private final CRC32C crc = new CRC32C();
     private int sent;
+    private long startedNanos;
 
     /** Publishes an agent's event, waiting for room. Gives its sequence, or {@link InputRing#CLOSED}. */
     public long post(Intake intake, Entry control) {
@@ -56,8 +57,6 @@ public final class Publisher {
         event.wrap(timed ? tag | Events.TIMED : tag, row, 0, length);
         return intake.accept(summed(intake, event), caller, startNanos, timeoutNanos);
     }
-
-    private long startedNanos;
 
     /** Waits for the answer to the row just sent, for what is left of its time. */
     public boolean await(Intake intake, Mailbox mailbox, long timeoutNanos) {

@@ -32,7 +32,7 @@ public final class StaticTables implements AutoCloseable {
     private final Map<ConnectorRelation, TrackedTable> tables = new LinkedHashMap<>();
     private final Queue<Map<Integer, StaticTable>> built = new ConcurrentLinkedQueue<>();
     private final Map<String, TableVersion> inUse = new LinkedHashMap<>();
-    private final Set<Attachment> usedInEpoch = new LinkedHashSet<>();
+    private final Set<StoredFile> usedInEpoch = new LinkedHashSet<>();
 
     /** How long ago a table was last known to be current. */
     public record Age(String table, long micros) {}
@@ -108,8 +108,8 @@ public final class StaticTables implements AutoCloseable {
     }
 
     /** On the stage, at a barrier: the files of all versions that were used since the last one. */
-    public List<Attachment> takeAttachments() {
-        List<Attachment> used = List.copyOf(usedInEpoch);
+    public List<StoredFile> takeAttachments() {
+        List<StoredFile> used = List.copyOf(usedInEpoch);
         usedInEpoch.clear();
         inUse.values().forEach(version -> usedInEpoch.addAll(version.files()));
         return used;

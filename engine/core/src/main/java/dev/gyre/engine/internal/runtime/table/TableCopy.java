@@ -47,21 +47,21 @@ final class TableCopy {
     }
 
     /** Stores the rows, and gives the files of the new version. */
-    List<Attachment> write(List<Attachment> before, Consumer<Operator> rows) throws IOException {
-        long changes = before.stream().skip(1).mapToLong(Attachment::sizeBytes).sum();
+    List<StoredFile> write(List<StoredFile> before, Consumer<Operator> rows) throws IOException {
+        long changes = before.stream().skip(1).mapToLong(StoredFile::sizeBytes).sum();
         boolean afresh = before.isEmpty() || before.size() >= MOST_FILES || changes > before.get(0).sizeBytes();
-        List<Attachment> files = new ArrayList<>(afresh ? List.of() : before);
+        List<StoredFile> files = new ArrayList<>(afresh ? List.of() : before);
         LongArrayList known = new LongArrayList();
         forEachChunk(files, chunk -> known.addLong(HASH.hashBytesToLong(chunk)));
         files.add(checkpoint.attach("table", file -> {
-            ChunkWriter writer = new ChunkWriter(new DataOutputStream(new BufferedOutputStream(file)), known);
+            ChunkWriter writer = new ChunkWriter(new DataOutputStream(file), known);
             rows.accept(writer);
             writer.finish();
         }));
         return files;
     }
 
-    void read(List<Attachment> files, int columns, Operator rows) throws IOException {
+    void read(List<StoredFile> files, int columns, Operator rows) throws IOException {
         BinaryRow row = new BinaryRow(columns);
         forEachChunk(files, chunk -> {
             UnsafeBuffer bytes = new UnsafeBuffer(chunk);
@@ -71,14 +71,13 @@ final class TableCopy {
         });
     }
 
-    private void forEachChunk(List<Attachment> files, Consumer<byte[]> chunks) throws IOException {
+    private void forEachChunk(List<StoredFile> files, Consumer<byte[]> chunks) throws IOException {
         List<InputStream> open = new ArrayList<>();
         try {
             ChunkReader version = null;
-            for (Attachment file : files) {
-                checkpoint.verify(file);
+            for (StoredFile file : files) {
                 open.add(checkpoint.read(file));
-                version = new ChunkReader(new DataInputStream(new BufferedInputStream(open.get(open.size() - 1))), version);
+                version = new ChunkReader(new DataInputStream(open.get(open.size() - 1)), version);
             }
             for (byte[] chunk = version == null ? null : version.next(); chunk != null; chunk = requireNonNull(version).next()) {
                 chunks.accept(chunk);

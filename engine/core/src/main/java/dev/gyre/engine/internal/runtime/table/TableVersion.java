@@ -10,7 +10,7 @@ import java.util.List;
  * @param fingerprint of the splits that it was read from
  * @param files its copy in the checkpoint, as a whole table and the changes since; none without a checkpoint
  */
-public record TableVersion(String key, long fingerprint, List<Attachment> files) {
+public record TableVersion(String key, long fingerprint, List<StoredFile> files) {
     public void write(Codec out) {
         out.add(key).add(fingerprint).addAll(files, (file, to) -> to.add(file.name()).add(file.sizeBytes()).add(file.checksum()));
     }
@@ -19,6 +19,6 @@ public record TableVersion(String key, long fingerprint, List<Attachment> files)
         return new TableVersion(
                 reader.nextString(),
                 reader.nextLong(),
-                reader.nextList(in -> new Attachment(in.nextString(), in.nextLong(), (int) in.nextLong())));
+                reader.nextList(in -> new StoredFile(in.nextString(), in.nextLong(), (int) in.nextLong())));
     }
 }

@@ -65,7 +65,7 @@ final class TrackedTable {
             trusted = source.replayable();
         }
         relation.context().options().asMap().forEach((option, value) -> {
-            if (trusted && !Secrets.isSecret(option)) {
+            if (!Secrets.isSecret(option)) {
                 splits.putString(option).putString(value);
             }
         });
@@ -73,7 +73,7 @@ final class TrackedTable {
         if (trusted && newest != null && newest.fingerprint() == fingerprint) {
             return null;
         }
-        List<Attachment> before = newest == null ? List.of() : newest.files();
+        List<StoredFile> before = newest == null ? List.of() : newest.files();
         return new TableVersion(
                 key,
                 fingerprint,

@@ -1,0 +1,81 @@
+package dev.gyre;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.connector.Options;
+import dev.gyre.connector.OutputMode;
+import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.runtime.sink.BatchWrite;
+import dev.gyre.engine.internal.session.Session;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the result of a batch query. Readers see all of it or none. */
+public final class DataFrameWriter {
+    private final DataFrame source;
+    private Options options = Options.NONE.with("saveMode", "errorIfExists");
+    private @Nullable String format;
+
+    DataFrameWriter(DataFrame source) {
+        if (source.isStreaming()) {
+            throw new GyreException("CALL_ON_STREAMING_DATASET_UNSUPPORTED", "write needs a query of static data. For a stream, use writeStream.");
+        }
+        this.source = source;
+    }
+
+    public DataFrameWriter format(String sinkFormat) {
+        format = sinkFormat;
+        return this;
+    }
+
+    /** What to do if there is data already: {@code errorIfExists}, which is the default, {@code append}, {@code overwrite} or {@code ignore}. */
+    public DataFrameWriter mode(String saveMode) {
+        return option("saveMode", saveMode.equalsIgnoreCase("error") || saveMode.equalsIgnoreCase("default") ? "errorIfExists" : saveMode);
+    }
+
+    public DataFrameWriter option(String key, String value) {
+        options = options.with(key, value);
+        return this;
+    }
+
+    public DataFrameWriter option(String key, boolean value) {
+        return option(key, Boolean.toString(value));
+    }
+
+    public DataFrameWriter option(String key, long value) {
+        return option(key, Long.toString(value));
+    }
+
+    public DataFrameWriter options(Map<String, String> values) {
+        values.forEach(this::option);
+        return this;
+    }
+
+    public DataFrameWriter partitionBy(String... columns) {
+        return option("partitionBy", String.join(",", columns));
+    }
+
+    public void save() {
+        if (format == null) {
+            throw new GyreException("MISSING_OPTION", "Name the format to write, as in format(\"json\").");
+        }
+        Session session = source.session();
+        Plan plan = source.plan();
+        BatchWrite.run(plan, session.settings(), session.connector(format).sink(plan.schema(), OutputMode.APPEND, session.context(options, false)));
+    }
+
+    public void save(String path) {
+        option("path", path).save();
+    }
+
+    public void json(String path) {
+        format("json").save(path);
+    }
+
+    public void csv(String path) {
+        format("csv").save(path);
+    }
+
+    public void text(String path) {
+        format("text").save(path);
+    }
+}

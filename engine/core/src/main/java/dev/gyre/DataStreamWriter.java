@@ -1,0 +1,255 @@
+package dev.gyre;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.Row;
+import dev.gyre.api.StructType;
+import dev.gyre.checkpoint.internal.state.Scan;
+import dev.gyre.connector.Options;
+import dev.gyre.connector.OutputMode;
+import dev.gyre.connector.OutputNumber;
+import dev.gyre.connector.Sink;
+import dev.gyre.engine.internal.UnknownOptionException;
+import dev.gyre.engine.internal.dataflow.Output;
+import dev.gyre.engine.internal.plan.LocalRelation;
+import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.runtime.Environment;
+import dev.gyre.engine.internal.runtime.Explanation;
+import dev.gyre.engine.internal.runtime.Query;
+import dev.gyre.engine.internal.runtime.QueryOptions;
+import dev.gyre.engine.internal.runtime.QuerySpec;
+import dev.gyre.engine.internal.runtime.sink.BatchSink;
+import dev.gyre.engine.internal.runtime.sink.ForeachOutlet;
+import dev.gyre.engine.internal.runtime.sink.MemoryTable;
+import dev.gyre.engine.internal.runtime.source.Schedule;
+import dev.gyre.engine.internal.session.Session;
+import dev.gyre.operators.internal.row.BinaryRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says where a streaming query's output goes and how the query runs, and starts it. Without a sink it can only be called. */
+public final class DataStreamWriter {
+    private static final String MEMORY = "memory";
+
+    private final DataFrame source;
+    private final List<DataStreamWriter> others = new ArrayList<>();
+    private Options options = Options.NONE;
+    private OutputMode mode = OutputMode.APPEND;
+    private @Nullable Trigger trigger;
+    private @Nullable String name;
+    private @Nullable String format;
+    private ForeachOutlet.@Nullable Receiver foreach;
+    private @Nullable BiConsumer<DataFrame, Long> foreachBatch;
+
+    DataStreamWriter(DataFrame source) {
+        if (!source.isStreaming()) {
+            throw new GyreException("WRITE_STREAM_NOT_ALLOWED", "writeStream needs a query of a stream. For static data, use write.");
+        }
+        this.source = source;
+    }
+
+    /** {@code append}, which is the default, {@code update} or {@code complete}. */
+    public DataStreamWriter outputMode(String outputMode) {
+        return outputMode(Options.NONE.with("outputMode", outputMode).getChoice("outputMode", OutputMode.APPEND));
+    }
+
+    public DataStreamWriter outputMode(OutputMode outputMode) {
+        mode = outputMode;
+        return this;
+    }
+
+    /** The default is one micro-batch after another. */
+    public DataStreamWriter trigger(Trigger when) {
+        trigger = when;
+        return this;
+    }
+
+    /** Names the query, and with it the table of a memory sink. In {@link #alsoTo}, it names that sink. */
+    public DataStreamWriter queryName(String queryName) {
+        name = queryName;
+        return this;
+    }
+
+    /** A connector's format, or {@code memory}. */
+    public DataStreamWriter format(String sinkFormat) {
+        return sink(sinkFormat, null, null);
+    }
+
+    /** An option of the query or of its sink. One that neither knows is refused at the start. */
+    public DataStreamWriter option(String key, String value) {
+        options = options.with(key, value);
+        return this;
+    }
+
+    public DataStreamWriter option(String key, boolean value) {
+        return option(key, Boolean.toString(value));
+    }
+
+    public DataStreamWriter option(String key, long value) {
+        return option(key, Long.toString(value));
+    }
+
+    public DataStreamWriter option(String key, double value) {
+        return option(key, Double.toString(value));
+    }
+
+    public DataStreamWriter options(Map<String, String> values) {
+        values.forEach(this::option);
+        return this;
+    }
+
+    public DataStreamWriter partitionBy(String... columns) {
+        return option("partitionBy", String.join(",", columns));
+    }
+
+    /** Gives each row to code that runs on the query's stage. The row is a view that is valid during the call. */
+    public DataStreamWriter foreach(Consumer<Row> action) {
+        return sink(null, (row, number) -> action.accept(row), null);
+    }
+
+    /** The same with each row's number, by which the code can know a row that a recovery repeats. */
+    public DataStreamWriter foreachNumbered(BiConsumer<Row, OutputNumber> action) {
+        return sink(null, action::accept, null);
+    }
+
+    public DataStreamWriter foreach(ForeachWriter writer) {
+        return sink(null, new WriterReceiver(writer), null);
+    }
+
+    /** Gives each micro-batch or epoch, as a static table on the heap, to code that runs on a thread of its own. */
+    public DataStreamWriter foreachBatch(BiConsumer<DataFrame, Long> action) {
+        return sink(null, null, action);
+    }
+
+    /** Adds a sink under the same checkpoint. What the two queries share is computed once. */
+    public DataStreamWriter alsoTo(DataStreamWriter other) {
+        others.add(other);
+        return this;
+    }
+
+    /** Recovers the query from its checkpoint, if it has one, and returns when senders may send. */
+    public StreamingQuery start() {
+        Map<String, MemoryTable> tables = new HashMap<>();
+        StreamingQuery query = Query.start(spec(UnaryOperator.identity(), tables), Environment.of(source.session()));
+        tables.forEach(source.session().catalog()::register);
+        return query;
+    }
+
+    /** Starts the query with this as its sink's path. */
+    public StreamingQuery start(String path) {
+        return option("path", path).start();
+    }
+
+    /** Checks the query, and tells how it would run, without starting it. */
+    public String explain() {
+        return Explanation.of(spec(UnaryOperator.identity(), new HashMap<>()));
+    }
+
+    /** The query, with each plan passed through a function. Adds the tables of its memory sinks to the map. */
+    QuerySpec spec(UnaryOperator<Plan> rewrite, Map<String, MemoryTable> tables) {
+        Schedule schedule = (trigger == null ? Trigger.DEFAULT : trigger).schedule();
+        List<DataStreamWriter> writers = withOthers().toList();
+        writers.stream().skip(1).forEach(DataStreamWriter::refuseQuerySettings);
+        List<Plan> plans = source.optimizeTogether(writers.stream().map(writer -> writer.source).toList(), rewrite);
+        List<QuerySpec.Result> results = IntStream.range(0, writers.size())
+                .mapToObj(i -> writers.get(i).result(plans.get(i), schedule, tables))
+                .toList();
+        return new QuerySpec(source.session(), name, schedule, QueryOptions.of(options), results);
+    }
+
+    Session session() {
+        return source.session();
+    }
+
+    private Stream<DataStreamWriter> withOthers() {
+        return Stream.concat(Stream.of(this), others.stream().flatMap(DataStreamWriter::withOthers));
+    }
+
+    private void refuseQuerySettings() {
+        Optional<String> key = QueryOptions.KEYS.stream().filter(known -> options.get(known) != null).findFirst();
+        if (trigger != null || key.isPresent()) {
+            throw new GyreException(
+                    "INVALID_OPTION_VALUE",
+                    "%s belongs to the whole query. Set it on the first writer, and not on one that is given to alsoTo."
+                            .formatted(key.map(found -> "The option " + found).orElse("The trigger")));
+        }
+    }
+
+    private QuerySpec.Result result(Plan plan, Schedule schedule, Map<String, MemoryTable> tables) {
+        Options own = options.without(QueryOptions.KEYS);
+        if (format == null && own.get("path") != null) {
+            throw new GyreException("MISSING_OPTION", "The sink has a path but no format. Name one, as in format(\"json\").");
+        }
+        try {
+            return new QuerySpec.Result(new Output(plan, mode), name == null ? "" : name, sink(plan.schema(), own, schedule, tables), foreach);
+        } catch (UnknownOptionException e) {
+            throw e.alsoKnowing(QueryOptions.KEYS);
+        }
+    }
+
+    private @Nullable Sink sink(StructType schema, Options own, Schedule schedule, Map<String, MemoryTable> tables) {
+        Session session = source.session();
+        if (format != null && !format.equalsIgnoreCase(MEMORY)) {
+            return session.connector(format).sink(schema, mode, session.context(own, true));
+        }
+        own.allowOnly(List.of());
+        if (format == null) {
+            BiConsumer<DataFrame, Long> action = foreachBatch;
+            return action == null ? null : new BatchSink("foreachBatch", false, (rows, id) -> runBatch(action, schema, rows, id));
+        }
+        if (name == null) {
+            throw new GyreException("MISSING_OPTION", "A memory sink needs a queryName, which names its table.");
+        }
+        return tables.computeIfAbsent(name, table -> new MemoryTable(table, schema)).sink(mode, schedule.continuous());
+    }
+
+    private void runBatch(BiConsumer<DataFrame, Long> action, StructType schema, List<BinaryRow> rows, long batchId) {
+        try {
+            action.accept(new DataFrame(source.session(), new Scan(new LocalRelation(schema, rows))), batchId);
+        } catch (RuntimeException | AssertionError e) {
+            throw new GyreException("FOREACH_BATCH_USER_FUNCTION_ERROR", "The foreachBatch sink threw " + e, e);
+        }
+    }
+
+    private DataStreamWriter sink(
+            @Nullable String newFormat, ForeachOutlet.@Nullable Receiver newForeach, @Nullable BiConsumer<DataFrame, Long> newForeachBatch) {
+        format = newFormat;
+        foreach = newForeach;
+        foreachBatch = newForeachBatch;
+        return this;
+    }
+
+    private static final class WriterReceiver implements ForeachOutlet.Receiver {
+        private final ForeachWriter writer;
+        private boolean wanted;
+
+        WriterReceiver(ForeachWriter writer) {
+            this.writer = writer;
+        }
+
+        @Override
+        public void open(long batchId) {
+            wanted = writer.open(0, batchId);
+        }
+
+        @Override
+        public void accept(Row row, OutputNumber number) {
+            if (wanted) {
+                writer.process(row);
+            }
+        }
+
+        @Override
+        public void close(@Nullable Throwable failure) {
+            writer.close(failure);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.gyre;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import dev.gyre.api.GyreException;
+import dev.gyre.api.RowBuilder;
+import dev.gyre.engine.internal.runtime.InputTable;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.ring.Mailbox;
+import dev.gyre.engine.internal.runtime.ring.RowBatch;
+import dev.gyre.engine.internal.runtime.stage.Intake;
+import dev.gyre.engine.internal.runtime.stage.Publisher;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.RowView;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds rows and hands them to the query that reads its {@link Input}. It is for one thread at a time, and meant to be
+ * kept: in steady state it allocates nothing. Set every column, then end the row with {@link #send}, {@link #offer},
+ * {@link #call} or {@link #add}. A row reaches the query whole or not at all.
+ */
+public final class Sender {
+    private static final long ANONYMOUS = 0;
+
+    private final InputTable input;
+    private final long id;
+    private final RowBuilder builder;
+    private final Publisher publisher = new Publisher();
+    private final RowBatch batch = new RowBatch();
+    private final RowBatch named = new RowBatch();
+    private final Runnable countAccepted = this::countAccepted;
+    private InputTable.@Nullable Link counted;
+    private AtomicLong sequence = new AtomicLong();
+    private @Nullable Reply reply;
+    private boolean replyInUse;
+
+    Sender(InputTable input, @Nullable String name, int maxRowBytes) {
+        this.input = input;
+        id = name == null ? ANONYMOUS : UUID.nameUUIDFromBytes((input.identity() + "\n" + name).getBytes(UTF_8)).getMostSignificantBits();
+        builder = new RowBuilder(input.schema(), maxRowBytes);
+    }
+
+SETTERS
+    /** Hands the row over, waiting while the ring is full. Throws the query's failure, or that none is running. */
+    public void send() {
+        BinaryRow row = take();
+        handOver(input.link(), Events.ROW, row, null, Intake.FOREVER);
+    }
+
+    /** Hands the row over if there is room, and tells whether there was. If not, set the row again to retry. */
+    public boolean offer() {
+        BinaryRow row = take();
+        return handOver(input.link(), Events.ROW, row, null, 0);
+    }
+
+    /** Hands the row over and waits for its own output. The timeout includes any wait for room. */
+    public Reply call(Duration timeout) {
+        BinaryRow row = take();
+        InputTable.Link link = callableLink();
+        Reply current = reply != null && reply.schema() == link.replySchema() ? reply : new Reply(link.replySchema(), new Mailbox());
+        // Until the answer is in, the mailbox is the stage's. If this call throws or times out, it stays so.
+        reply = null;
+        current.mailbox().reset();
+        call(link, row, current, TimeUnit.NANOSECONDS.convert(timeout));
+        if (!current.abandoned()) {
+            reply = current;
+            replyInUse = true;
+        }
+        return current;
+    }
+
+    /** Keeps the row for {@link #sendBatch}. */
+    public Sender add() {
+        batch.add(take());
+        return this;
+    }
+
+    /** Hands over the rows that were added, in order, for less than it costs to send each. If it throws, some may be in. */
+    public void sendBatch() {
+        endReply();
+        try {
+            InputTable.Link link = input.link();
+            publisher.sendAll(link.intake(), tag(Events.ROW, link), id == ANONYMOUS ? batch : numbered(link), countAccepted);
+        } finally {
+            batch.clear();
+        }
+    }
+
+    /**
+     * How many rows of this name the query holds, which is the number of the last, since they count from 1. After a
+     * restart, go on with the next one.
+     */
+    public long lastSequence() {
+        if (id == ANONYMOUS) {
+            throw new GyreException("UNNAMED_SENDER", "Only a named sender numbers its rows. Use input.sender(name).");
+        }
+        return sequence(input.link()).get();
+    }
+
+    /** Makes a call whose reply is the caller's to keep. */
+    Reply callOnce(Duration timeout) {
+        BinaryRow row = take();
+        InputTable.Link link = callableLink();
+        return call(link, row, new Reply(link.replySchema(), new Mailbox()), TimeUnit.NANOSECONDS.convert(timeout));
+    }
+
+    /** Hands the row over for an answer that is not waited for. Tells whether it was accepted. */
+    boolean post(InputTable.Link link, Mailbox mailbox, long timeoutNanos) {
+        return handOver(link, Events.ROW | Events.CALL, take(), mailbox, timeoutNanos);
+    }
+
+    InputTable.Link callableLink() {
+        InputTable.Link link = input.link();
+        if (link.whyNotCallable() != null) {
+            throw new GyreException(
+                    "CALL_NOT_SUPPORTED",
+                    "The query cannot answer a row of %s at once, because %s. Use send(), and take the output from a sink."
+                            .formatted(input.name(), link.whyNotCallable()));
+        }
+        return link;
+    }
+
+    private Reply call(InputTable.Link link, BinaryRow row, Reply to, long timeoutNanos) {
+        if (!handOver(link, Events.ROW | Events.CALL, row, to.mailbox(), timeoutNanos)) {
+            return to.as(Reply.Status.NOT_ACCEPTED);
+        }
+        return publisher.await(link.intake(), to.mailbox(), timeoutNanos) ? to.asAnswered() : to.as(Reply.Status.TIMED_OUT);
+    }
+
+    private BinaryRow take() {
+        endReply();
+        return RowView.binary(builder.build());
+    }
+
+    private void endReply() {
+        if (replyInUse) {
+            replyInUse = false;
+            requireNonNull(reply).expire();
+        }
+    }
+
+    private boolean handOver(InputTable.Link link, int kind, BinaryRow row, @Nullable Mailbox caller, long timeoutNanos) {
+        if (id == ANONYMOUS) {
+            return publisher.send(link.intake(), tag(kind, link), row.buffer(), row.length(), caller, timeoutNanos);
+        }
+        named.clear();
+        addNumbered(row, sequence(link).getPlain() + 1);
+        boolean accepted = publisher.send(link.intake(), tag(kind, link), named.buffer(), named.length(0), caller, timeoutNanos);
+        if (accepted) {
+            countAccepted();
+        }
+        return accepted;
+    }
+
+    private RowBatch numbered(InputTable.Link link) {
+        long last = sequence(link).getPlain();
+        named.clear();
+        for (int i = 0; i < batch.size(); i++) {
+            addNumbered(batchRow.wrap(batch.buffer(), batch.offset(i), batch.length(i)), last + 1 + i);
+        }
+        return named;
+    }
+
+    private final BinaryRow batchRow = new BinaryRow(0);
+
+    private void addNumbered(BinaryRow row, long number) {
+        named.add(row);
+        named.extendLast(id);
+        named.extendLast(number);
+    }
+
+    private int tag(int kind, InputTable.Link link) {
+        return Events.tag(id == ANONYMOUS ? kind : kind | Events.NAMED, link.stream());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private AtomicLong sequence(InputTable.Link link) {
+        if (counted != link) {
+            counted = link;
+            sequence = link.sequences().computeIfAbsent(id, unknown -> new AtomicLong());
+        }
+        return sequence;
+    }
+
+    private void countAccepted() {
+        sequence.setRelease(sequence.getPlain() + 1);
+    }
+
+    /** A name that is wrong drops the row, as any wrong setter does. */
+    private int index(String name) {
+        try {
+            return input.schema().fieldIndex(name);
+        } catch (GyreException e) {
+            builder.clear();
+            throw e;
+        }
+    }
+}

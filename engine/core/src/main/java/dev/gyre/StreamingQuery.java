@@ -1,0 +1,69 @@
+package dev.gyre;
+
+import dev.gyre.api.GyreException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** A query that has been started. Any thread may use it. Only Gyre implements this interface. */
+public interface StreamingQuery extends AutoCloseable {
+    /** The same for every run on one checkpoint. */
+    UUID id();
+
+    /** New for each run. */
+    UUID runId();
+
+    @Nullable String name();
+
+    boolean isActive();
+
+    /** Why it failed, if it has. */
+    Optional<GyreException> exception();
+
+    /**
+     * Refuses new rows, finishes those that it has accepted, commits a last epoch and ends. It waits for that up to 30
+     * seconds, or 5 without progress, and leaves the rest to recovery. Called from the query's own sink, it does not wait.
+     */
+    void stop();
+
+    /** Waits until the query ends, and throws its failure if it had one. */
+    void awaitTermination();
+
+    /** Tells whether the query ended in time, and throws its failure if it had one. */
+    boolean awaitTermination(Duration timeout);
+
+    default boolean awaitTermination(long timeoutMillis) {
+        return awaitTermination(Duration.ofMillis(timeoutMillis));
+    }
+
+    /** Waits until all input so far has been processed and committed, without waiting for the trigger's interval. */
+    void processAllAvailable();
+
+    StreamingQueryStatus status();
+
+    /** The report of the last batch or epoch, or null before the first. */
+    @Nullable StreamingQueryProgress lastProgress();
+
+    /** The last 100 reports, oldest first. */
+    List<StreamingQueryProgress> recentProgress();
+
+    /** A copy of the sampled times since the start, in nanoseconds, from a row's send until its output. */
+    Histogram latencies();
+
+    /** The query's operators and their state, its threads, and the guarantee of each sink. */
+    String explanation();
+
+    /** Prints the {@link #explanation}. */
+    default void explain() {
+        System.out.println(explanation());
+    }
+
+    /** The same as {@link #stop}. */
+    @Override
+    default void close() {
+        stop();
+    }
+}

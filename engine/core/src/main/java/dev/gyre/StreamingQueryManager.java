@@ -1,0 +1,35 @@
+package dev.gyre;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The streaming queries of one {@link Gyre}. Only Gyre implements this interface. */
+public interface StreamingQueryManager {
+    List<StreamingQuery> active();
+
+    /** The active query with this id, or null. */
+    default @Nullable StreamingQuery get(UUID id) {
+        return active().stream().filter(query -> query.id().equals(id)).findFirst().orElse(null);
+    }
+
+    /** Waits until any query has ended since {@link #resetTerminated}, and throws its failure if it had one. */
+    default void awaitAnyTermination() {
+        awaitAnyTermination(Duration.ofNanos(Long.MAX_VALUE));
+    }
+
+    /** The same with a limit. Tells whether one has ended. */
+    boolean awaitAnyTermination(Duration timeout);
+
+    default boolean awaitAnyTermination(long timeoutMillis) {
+        return awaitAnyTermination(Duration.ofMillis(timeoutMillis));
+    }
+
+    /** Forgets the queries that have ended. */
+    void resetTerminated();
+
+    void addListener(StreamingQueryListener listener);
+
+    void removeListener(StreamingQueryListener listener);
+}

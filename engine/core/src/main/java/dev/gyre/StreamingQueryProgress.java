@@ -1,0 +1,103 @@
+package dev.gyre;
+
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The report of one micro-batch or, under the continuous trigger, one epoch. Its JSON has these methods' names, which are
+ * Spark's where Spark has them. Only Gyre implements these interfaces.
+ */
+public interface StreamingQueryProgress {
+    UUID id();
+
+    UUID runId();
+
+    @Nullable String name();
+
+    /** When the batch began, in ISO 8601. */
+    String timestamp();
+
+    long batchId();
+
+    /** Milliseconds from its first row to the end of its commit. */
+    long batchDuration();
+
+    long numInputRows();
+
+    double inputRowsPerSecond();
+
+    double processedRowsPerSecond();
+
+    /** {@code addBatch} up to the barrier, {@code commitOffsets} after it, and their sum {@code triggerExecution}. */
+    Map<String, Long> durationMs();
+
+    /** The {@code watermark} after the batch, if the query has one. */
+    Map<String, String> eventTime();
+
+    List<StateOperatorProgress> stateOperators();
+
+    List<SourceProgress> sources();
+
+    /** The first of the {@link #sinks}. */
+    SinkProgress sink();
+
+    /** In the order in which they were given, and then the dead letters. */
+    List<SinkProgress> sinks();
+
+    /** The errors that the query went on from: dropped rows, dead letters and failed calls. */
+    long numFailedRows();
+
+    /** {@code p50}, {@code p99}, {@code p99.9} and {@code max} of the batch's sampled rows, from send to output. */
+    Map<String, Double> latencyMicros();
+
+    /** The stream whose watermark is the lowest. */
+    @Nullable String watermarkHeldBy();
+
+    /** For each table that is joined to, how long ago its version was last known to be current. */
+    Map<String, Long> staticTableAgeMs();
+
+    String json();
+
+    String prettyJson();
+
+    /** One stateful operator. Late rows are those of this batch. */
+    interface StateOperatorProgress {
+        String operatorName();
+
+        long numRowsTotal();
+
+        long memoryUsedBytes();
+
+        long numRowsDroppedByWatermark();
+
+        /** Rows behind the watermark, whether dropped or answered. */
+        long numLateRows();
+    }
+
+    /** One stream. An offset is the last file or range that it had begun. */
+    interface SourceProgress {
+        String description();
+
+        @Nullable String startOffset();
+
+        @Nullable String endOffset();
+
+        long numInputRows();
+
+        double inputRowsPerSecond();
+
+        double processedRowsPerSecond();
+    }
+
+    /** One sink. */
+    interface SinkProgress {
+        String description();
+
+        long numOutputRows();
+
+        /** The output that waits for it. */
+        long backlogBytes();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.gyre.engine.internal.runtime;
+
+import dev.gyre.checkpoint.internal.epoch.CheckpointLock;
+import dev.gyre.checkpoint.internal.journal.JournalDisk;
+import dev.gyre.checkpoint.internal.journal.LocalJournalDisk;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.agent.ThreadScheduler;
+import dev.gyre.engine.internal.session.Session;
+import dev.gyre.storage.Storage;
+import java.nio.file.Path;
+
+/** All that a query takes from the world: threads, clocks, disks and chance. Tests and simulations pass in their own. */
+public interface Environment {
+    /** How much a query buffers. Each is a power of two. */
+    record Sizes(int ringBytes, int durableRingBytes, int segmentBytes, int backlogBytes) {}
+
+    /** Real threads and the local disk. */
+    static Environment of(Session session) {
+        return new Environment() {
+            @Override
+            public Scheduler newScheduler() {
+                return new ThreadScheduler();
+            }
+
+            @Override
+            public Storage storage(String location) {
+                return session.storage(location);
+            }
+
+            @Override
+            public JournalDisk journalDisk() {
+                return new LocalJournalDisk();
+            }
+
+            @Override
+            public AutoCloseable lock(String location) {
+                return CheckpointLock.acquire(Path.of(location));
+            }
+
+            @Override
+            public RandomGenerator random() {
+                return new SecureRandom();
+            }
+
+            @Override
+            public Sizes sizes() {
+                return new Sizes(1 << 20, 1 << 22, 1 << 25, 1 << 21);
+            }
+        };
+    }
+
+    Scheduler newScheduler();
+
+    /** The storage of a checkpoint. */
+    Storage storage(String location);
+
+    JournalDisk journalDisk();
+
+    /** Takes the sole right to a checkpoint, or throws. */
+    AutoCloseable lock(String location);
+
+    RandomGenerator random();
+
+    Sizes sizes();
+}

@@ -1,0 +1,186 @@
+package dev.gyre.engine.internal.runtime;
+
+import com.lmax.disruptor.Sequence;
+import dev.gyre.api.StructType;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.checkpoint.internal.journal.RingFile;
+import dev.gyre.checkpoint.internal.journal.Slots;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.runtime.agent.Doorbell;
+import dev.gyre.engine.internal.runtime.agent.WaitStrategy;
+import dev.gyre.engine.internal.runtime.recovery.CheckpointFolder;
+import dev.gyre.engine.internal.runtime.recovery.JournalBudget;
+import dev.gyre.engine.internal.runtime.recovery.Journaller;
+import dev.gyre.engine.internal.runtime.recovery.RunDescription;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.ring.InputRing;
+import dev.gyre.engine.internal.runtime.source.Barriers;
+import dev.gyre.engine.internal.runtime.source.BatchPlans;
+import dev.gyre.engine.internal.runtime.source.ContinuousTrigger;
+import dev.gyre.engine.internal.runtime.source.Driving;
+import dev.gyre.engine.internal.runtime.source.MicroBatchTrigger;
+import dev.gyre.engine.internal.runtime.source.SourceReader;
+import dev.gyre.engine.internal.runtime.source.SplitCursor;
+import dev.gyre.engine.internal.runtime.stage.Bookmark;
+import dev.gyre.engine.internal.runtime.stage.Intake;
+import dev.gyre.engine.internal.runtime.stage.OnError;
+import dev.gyre.engine.internal.runtime.stage.Publisher;
+import dev.gyre.engine.internal.runtime.stage.SplitLedger;
+import dev.gyre.engine.internal.runtime.stage.Stage;
+import dev.gyre.engine.internal.runtime.stage.Ticker;
+import dev.gyre.operators.internal.Limit;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Layout;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Begins a recovered query's new generation, makes that durable, and only then lets input in. */
+final class GoLive {
+    private static final int USUAL_TAIL_BYTES = 24;
+    private static final int CONTROL_BYTES = 1 << 18;
+
+    private final Recovered from;
+    private final QuerySpec spec;
+    private final Query query;
+    private final Environment environment;
+    private final Crew crew;
+    private final Generation generation;
+    private final JournalBudget budget;
+    private @Nullable Running running;
+
+    GoLive(Recovered from, Query query, Environment environment, Crew crew) {
+        this.from = from;
+        this.query = query;
+        this.environment = environment;
+        this.crew = crew;
+        spec = from.spec();
+        RunDescription description = new RunDescription(spec.options().onError() != OnError.FAIL, from.streams());
+        generation = new Generation(from.generation(), from.processor().nextPosition(), from.keeping(), description.toBytes());
+        budget = new JournalBudget(journalLimit(), from.committer()::completedEpoch);
+    }
+
+    /** Null until the ring exists. */
+    @Nullable Running running() {
+        return running;
+    }
+
+    void run() throws IOException {
+        boolean bounded = spec.schedule().bounded() || spec.options().drain();
+        positionSources(bounded);
+        Map<Long, Long> senders = from.processor().senders();
+        from.processor().beginGeneration(generation.number(), false);
+        Running live = startStage();
+        running = live;
+
+        CheckpointFolder folder = from.folder();
+        BatchPlans plans = new BatchPlans(folder == null ? null : folder.journal(), generation, live.intake().ring());
+        commitFirstEpoch(live, plans);
+        from.committer().recovered();
+        if (bounded) {
+            live.demand().request();
+        }
+        Driving driving = new Driving(
+                spec.schedule(),
+                bounded,
+                spec.options().onError() != OnError.FAIL,
+                from.needsTicks(),
+                live.intake(),
+                live.barriers(),
+                live.demand(),
+                query.lifecycle());
+        query.goLive(live, senders);
+        if (spec.schedule().continuous()) {
+            driveContinuously(driving);
+        } else {
+            List<SplitCursor> cursors = List.copyOf(from.cursors().values());
+            crew.start("trigger", new MicroBatchTrigger(driving, cursors, from.tables(), plans, budget::filling), live.demand().newBell());
+        }
+    }
+
+    private void positionSources(boolean bounded) throws IOException {
+        for (SplitCursor cursor : from.cursors().values()) {
+            SplitLedger ledger = from.processor().ledger(cursor.stream());
+            ledger.forEachTaken(cursor.source()::skip);
+            Bookmark.OpenSplit open = ledger.openSplit().orElse(null);
+            if (open == null) {
+                cursor.close();
+            } else {
+                cursor.seek(open.split(), open.records());
+            }
+            if (bounded) {
+                cursor.source().limitToAvailable();
+            }
+        }
+    }
+
+    private Running startStage() throws IOException {
+        Slots.Shape shape = shape();
+        CheckpointFolder folder = from.folder();
+        RingFile file = folder == null ? null : folder.journal().begin(generation, shape);
+        Sequence processed = new Sequence();
+        Sequence released = file == null ? processed : new Sequence();
+        Sequence synced = from.keeping() == Generation.Keeping.SYNCED_ROWS ? new Sequence() : null;
+        Doorbell stageBell = new Doorbell();
+        Doorbell journalBell = new Doorbell();
+        InputRing ring = new InputRing(file == null ? Slots.onHeap(shape) : crew.own(file).slots(), file != null, released, journalBell);
+        Stage.Wiring wiring = new Stage.Wiring(ring, processed, synced, journalBell);
+        if (folder != null && file != null) {
+            int segmentBytes = (int) Math.min(environment.sizes().segmentBytes(), Math.max(1 << 20, journalLimit() / 8));
+            Journaller.Files files = new Journaller.Files(generation, file, folder.journal().writer(generation, segmentBytes));
+            crew.start("journal", new Journaller(wiring, released, stageBell, files, budget), journalBell);
+        }
+
+        boolean inline = spec.inline(from.plan().streams());
+        WaitStrategy waiting = spec.options().waitStrategy();
+        Stage stage = new Stage(wiring, from.processor(), query.latencyRecorder(), inline, query.scheduler(), query.lifecycle());
+        Ticker ticker = new Ticker();
+        Intake.Handoff handoff = new Intake.Handoff(stage, synced == null ? stageBell : journalBell, inline, waiting);
+        Intake intake = new Intake(wiring, handoff, ticker, query.scheduler(), query.lifecycle());
+        crew.start("stage", stage, stageBell, inline ? WaitStrategy.BLOCK : waiting);
+        Barriers barriers = new Barriers(intake, from.processor(), from.committer());
+        return new Running(intake, stage, ticker, from.processor(), barriers, from.committer(), from.demand());
+    }
+
+    /** A slot holds the usual row of any stream. The overflow area holds the longest, and what else a source may post. */
+    private Slots.Shape shape() {
+        int usual = 0;
+        long longest = CONTROL_BYTES;
+        for (Relation stream : from.plan().streams()) {
+            StructType schema = stream.schema();
+            long tails = schema.fields().stream().filter(field -> Layout.of(field.dataType()) == Layout.SLICE).count();
+            int fixed = BinaryRow.fixedBytes(schema.size()) + Events.NAMED_BYTES;
+            usual = Math.max(usual, fixed + (int) tails * USUAL_TAIL_BYTES);
+            boolean badRecords = stream instanceof ConnectorRelation && spec.options().onError() != OnError.FAIL;
+            longest = Math.max(longest, CONTROL_BYTES + (long) (tails > 0 || badRecords ? spec.session().settings().maxRowBytes() : fixed));
+        }
+        Environment.Sizes sizes = environment.sizes();
+        int ringBytes = from.keeping().rows() ? sizes.durableRingBytes() : sizes.ringBytes();
+        return Slots.Shape.of(ringBytes, usual, (int) Math.min(longest, Integer.MAX_VALUE - 2L * ringBytes));
+    }
+
+    /** It ends a micro-batch that a crash cut short, and holds the plan that the new generation runs. */
+    private void commitFirstEpoch(Running live, BatchPlans plans) throws IOException {
+        Entry resume = Events.of(Events.RESUME, query.scheduler().nowMicros());
+        Entry barrier = live.barriers().next(0);
+        if (plans.recording()) {
+            plans.record(List.of(resume, barrier));
+        }
+        new Publisher().post(live.intake(), resume);
+        live.barriers().post(barrier);
+        query.await(() -> !live.barriers().inFlight());
+    }
+
+    private void driveContinuously(Driving driving) {
+        List<SourceReader> readers = from.cursors().values().stream().map(cursor -> new SourceReader(cursor, driving)).toList();
+        readers.forEach(reader -> crew.start("source", reader, driving.demand().newBell()));
+        crew.start("trigger", new ContinuousTrigger(driving, readers, budget::filling), driving.demand().newBell());
+    }
+
+    private long journalLimit() {
+        return spec.session().settings().limit(Limit.JOURNAL_BYTES);
+    }
+}

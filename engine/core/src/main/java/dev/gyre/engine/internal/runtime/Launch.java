@@ -1,0 +1,187 @@
+package dev.gyre.engine.internal.runtime;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.checkpoint.internal.memory.MemoryBudget;
+import dev.gyre.connector.Source;
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.runtime.agent.Lifecycle;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.progress.ProgressLog;
+import dev.gyre.engine.internal.runtime.recovery.CheckpointFolder;
+import dev.gyre.engine.internal.runtime.recovery.Committer;
+import dev.gyre.engine.internal.runtime.recovery.Replayer;
+import dev.gyre.engine.internal.runtime.recovery.Restored;
+import dev.gyre.engine.internal.runtime.sink.Backlog;
+import dev.gyre.engine.internal.runtime.source.Demand;
+import dev.gyre.engine.internal.runtime.source.SplitCursor;
+import dev.gyre.engine.internal.runtime.stage.EventProcessor;
+import dev.gyre.engine.internal.runtime.stage.Intake;
+import dev.gyre.engine.internal.runtime.stage.OnError;
+import dev.gyre.engine.internal.runtime.stage.Outputs;
+import dev.gyre.engine.internal.runtime.stage.Rejections;
+import dev.gyre.engine.internal.runtime.stage.StreamInfo;
+import dev.gyre.engine.internal.runtime.table.StaticTables;
+import dev.gyre.operators.internal.Limit;
+import dev.gyre.operators.internal.RowContext;
+import dev.gyre.operators.internal.Settings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts a query: restores its last epoch, builds its operators and sinks, replays its journal, and goes live. */
+final class Launch {
+    private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
+
+    private final QuerySpec spec;
+    private final PhysicalPlan plan;
+    private final Query query;
+    private final Environment environment;
+    private final Crew crew;
+    private final Scheduler scheduler;
+    private final Lifecycle lifecycle;
+    private final Settings settings;
+    private final List<StreamInfo> streams;
+    private final Generation.Keeping keeping;
+    private final Demand demand = new Demand();
+
+    private Launch(QuerySpec spec, PhysicalPlan plan, Query query, Environment environment) {
+        this.spec = spec;
+        this.plan = plan;
+        this.query = query;
+        this.environment = environment;
+        scheduler = query.scheduler();
+        lifecycle = query.lifecycle();
+        crew = new Crew(query.label(), scheduler, lifecycle);
+        settings = spec.session().settings();
+        DistinctKeys keys = new DistinctKeys();
+        streams = plan.streams().stream().map(stream -> new StreamInfo(keys.of(stream.identity()), stream.schema())).toList();
+        keeping = spec.keeping(plan.streams());
+    }
+
+    /** Returns when senders may send. If it throws, the query has ended. */
+    static void start(QuerySpec spec, PhysicalPlan plan, Query query, Environment environment) {
+        Launch launch = new Launch(spec, plan, query, environment);
+        GoLive live = null;
+        try {
+            live = new GoLive(launch.recover(), query, environment, launch.crew);
+            live.run();
+            Supervisor.start(query, live.running(), launch.crew);
+        } catch (IOException | RuntimeException | LinkageError | VirtualMachineError e) {
+            query.lifecycle().fail(e);
+            Supervisor.start(query, live == null ? null : live.running(), launch.crew);
+            query.awaitEnd(Intake.FOREVER);
+            throw query.lifecycle().refusal();
+        }
+    }
+
+    private Recovered recover() throws IOException {
+        if (keeping.rows()) {
+            environment.journalDisk().checkUsable();
+        }
+        query.reserveInputs();
+        String location = spec.options().checkpointLocation();
+        CheckpointFolder folder = location == null ? null : crew.own(new CheckpointFolder(location, environment.storage(location), environment));
+        Restored from = restore(folder);
+        UUID id = folder == null ? new UUID(environment.random().nextLong(), environment.random().nextLong()) : folder.epochs().id();
+        long generation = folder == null ? 1 : Replayer.nextGeneration(folder.journal(), from);
+        Map<Integer, SplitCursor> cursors = openSources();
+
+        Sinks sinks = new Sinks(spec.withDeadLetters(), from, id, generation, new Sinks.Buffering(environment.sizes().backlogBytes(), spillFor(folder)), query);
+        Outputs outputs = new Outputs(sinks.outlets(), spec.results().size());
+        StaticTables tables = crew.own(new StaticTables(plan.staticSides(), folder == null ? null : folder.epochs()));
+        EventProcessor.Parts parts = build(from, id, outputs, tables);
+        ProgressLog progress = query.identify(id, new ProgressLog.Subjects(streams, sinks.descriptions(), sinks::backlogBytes, tables));
+        Committer committer = new Committer(folder, from, sinks.participants(), plan.describeState(), sinks.committerBell(), progress.listener(demand::ringAll));
+        EventProcessor processor = new EventProcessor(parts, streams, from.bookmark(), spec.schedule().continuous(), folder != null, cut -> {
+            progress.onCut();
+            committer.submit(cut);
+        });
+        crew.own(committer::release);
+        sinks.start(crew);
+        crew.start("commit", committer, sinks.committerBell());
+
+        Recovered recovered = new Recovered(spec, plan, streams, keeping, generation, folder, processor, committer, cursors, tables, demand, parts.dataflow().needsTicks());
+        if (folder != null) {
+            replay(folder, from, recovered);
+        }
+        return recovered;
+    }
+
+    private Restored restore(@Nullable CheckpointFolder folder) {
+        MemoryBudget budget = new MemoryBudget(settings.limit(Limit.STATE_MEMORY_BYTES), settings.limit(Limit.STATE_DISK_BYTES));
+        boolean continuous = spec.schedule().continuous();
+        Restored from = folder == null ? Restored.nothing(budget, continuous) : Restored.from(folder.epochs(), plan, budget, continuous);
+        crew.own(from.state());
+        Stream.concat(plan.warnings().stream(), from.change().notes().stream())
+                .forEach(warning -> LOG.warn("Query {}: {}", query.label(), warning));
+        if (from.change().shiftsOutput() && !from.bookmark().last()) {
+            LOG.warn(
+                    "Query {} has changed before a time window, a join of streams or a deduplication, and was not stopped cleanly. Sinks that are visible at once may repeat rows since the last epoch.",
+                    query.label());
+        }
+        return from;
+    }
+
+    private Map<Integer, SplitCursor> openSources() throws IOException {
+        Map<Integer, SplitCursor> cursors = new TreeMap<>();
+        for (int stream = 0; stream < streams.size(); stream++) {
+            if (plan.streams().get(stream) instanceof ConnectorRelation relation) {
+                Source source = crew.own(relation.newSource());
+                source.open();
+                cursors.put(stream, crew.own(new SplitCursor(source, stream, settings.maxRowBytes())));
+            }
+        }
+        return cursors;
+    }
+
+    /** Output spills only where input cannot wait for it. */
+    private Function<String, Backlog.@Nullable Spill> spillFor(@Nullable CheckpointFolder folder) {
+        boolean sent = plan.streams().stream().anyMatch(InputTable.class::isInstance);
+        return sinkName -> folder == null || !sent ? null : folder.backlog(sinkName, settings.limit(Limit.JOURNAL_BYTES));
+    }
+
+    private EventProcessor.Parts build(Restored from, UUID id, Outputs outputs, StaticTables tables) throws IOException {
+        Rejections rejections = new Rejections(spec.options().onError(), spec.options().keepsLateRows(), outputs, settings);
+        RowContext context = new RowContext(id.getMostSignificantBits() ^ id.getLeastSignificantBits(), rejections);
+        context.tick(scheduler.nowMicros());
+        Dataflow dataflow = crew.own(plan.instantiate(from.state(), context, outputs.results()));
+        crew.own(() -> outputs.close(lifecycle.failure()));
+        tables.start(from.bookmark().tables(), dataflow, scheduler.nowMicros());
+        return new EventProcessor.Parts(dataflow, context, from.state(), outputs, rejections, tables);
+    }
+
+    private void replay(CheckpointFolder folder, Restored from, Recovered recovered) throws IOException {
+        Committer committer = recovered.committer();
+        Replayer.Target target = new Replayer.Target(
+                recovered.processor(),
+                streams,
+                recovered.cursors(),
+                spec.options().onError() != OnError.FAIL,
+                epoch -> query.await(() -> committer.completedEpoch() >= epoch),
+                lifecycle);
+        Replayer.replay(folder.journal(), from.bookmark(), recovered.generation(), target);
+        Restored.Damage damage = from.damage();
+        if (damage != null && committer.completedEpoch() < damage.epoch()) {
+            throw damage.error();
+        }
+        for (Committer.Participant sink : committer.sinks()) {
+            query.await(() -> sink.writer().publishedAtOpen() >= 0);
+            if (sink.writer().publishedAtOpen() > committer.completedEpoch()) {
+                throw new GyreException(
+                        "CHECKPOINT_BEHIND_SINK",
+                        "The sink %s holds epoch %d, but the checkpoint %s ends at epoch %d. Is it an old copy? Restore the newest one, or start on a new checkpointLocation."
+                                .formatted(sink.writer().destination(), sink.writer().publishedAtOpen(), spec.options().checkpointLocation(), committer.completedEpoch()));
+            }
+        }
+    }
+}

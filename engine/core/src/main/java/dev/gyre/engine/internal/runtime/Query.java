@@ -1,0 +1,300 @@
+package dev.gyre.engine.internal.runtime;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.api.StructType;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.runtime.agent.Lifecycle;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.progress.ProgressLog;
+import dev.gyre.engine.internal.runtime.progress.Status;
+import dev.gyre.engine.internal.runtime.stage.Intake;
+import dev.gyre.engine.internal.runtime.stage.Latencies;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A streaming query from its start to its end. Once it has ended it holds only its progress. */
+public final class Query implements StreamingQuery {
+    private static final Logger LOG = LoggerFactory.getLogger(Query.class);
+    private static final long LONGEST_PARK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final @Nullable String name;
+    private final UUID runId = UUID.randomUUID();
+    private final String explanation;
+    private final boolean checkpointed;
+    private final Scheduler scheduler;
+    private final Lifecycle lifecycle;
+    private final Queries queries;
+    private final Latencies latencies = new Latencies();
+    private final Map<InputTable, Reading> inputs = new LinkedHashMap<>();
+    private final Set<Thread> waiters = ConcurrentHashMap.newKeySet();
+    private final ProgressLog progress;
+    private volatile UUID id = runId;
+    private volatile @Nullable Running running;
+    private volatile boolean ended;
+
+    private record Reading(int stream, StructType replySchema, @Nullable String whyNotCallable) {}
+
+    Query(QuerySpec spec, PhysicalPlan plan, Scheduler scheduler, Queries queries) {
+        this.scheduler = scheduler;
+        this.queries = queries;
+        name = spec.name();
+        explanation = Explanation.of(spec, plan);
+        checkpointed = spec.options().checkpointLocation() != null;
+        lifecycle = new Lifecycle(label());
+        progress = new ProgressLog(runId, name, scheduler, latencies, queries::onProgress);
+        for (int stream = 0; stream < plan.streams().size(); stream++) {
+            if (plan.streams().get(stream) instanceof InputTable input) {
+                String why = spec.schedule().continuous() ? plan.whyNotCallable(stream) : "it runs in micro-batches and not under Trigger.continuous";
+                inputs.put(input, new Reading(stream, spec.results().get(0).output().plan().schema(), why));
+            }
+        }
+    }
+
+    /** Starts a query, and returns when senders may send. */
+    public static Query start(QuerySpec spec, Environment environment) {
+        spec.session().requireOpen();
+        PhysicalPlan plan = spec.plan();
+        Queries queries = Queries.of(spec.session());
+        Query query = new Query(spec, plan, environment.newScheduler(), queries);
+        queries.add(query);
+        Launch.start(spec, plan, query, environment);
+        return query;
+    }
+
+    @Override
+    public UUID id() {
+        return id;
+    }
+
+    @Override
+    public UUID runId() {
+        return runId;
+    }
+
+    @Override
+    public @Nullable String name() {
+        return name;
+    }
+
+    @Override
+    public boolean isActive() {
+        return !ended && lifecycle.failure() == null;
+    }
+
+    @Override
+    public Optional<GyreException> exception() {
+        return Optional.ofNullable(lifecycle.failure());
+    }
+
+    @Override
+    public void stop() {
+        lifecycle.stop();
+        if (!onOwnThread()) {
+            boolean interrupted = Thread.interrupted();
+            while (!awaitEnd(Intake.FOREVER)) {
+                interrupted |= Thread.interrupted();
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Ends the query as a crash would, with no last epoch. */
+    public void abandon() {
+        lifecycle.halt();
+        stop();
+    }
+
+    @Override
+    public void awaitTermination() {
+        awaitTermination(Duration.ofNanos(Intake.FOREVER));
+    }
+
+    @Override
+    public boolean awaitTermination(Duration timeout) {
+        refuseOwnThread("awaitTermination");
+        boolean done = awaitEnd(TimeUnit.NANOSECONDS.convert(timeout));
+        throwIfFailed();
+        if (!done) {
+            throwIfInterrupted();
+        }
+        return done;
+    }
+
+    @Override
+    public void processAllAvailable() {
+        refuseOwnThread("processAllAvailable");
+        Running live = running;
+        if (live != null) {
+            long request = live.demand().request();
+            for (int attempt = 0; !ended && !live.demand().isAnswered(request); attempt++) {
+                throwIfInterrupted();
+                scheduler.pause(attempt);
+            }
+        }
+        throwIfFailed();
+    }
+
+    @Override
+    public StreamingQueryStatus status() {
+        Running live = running;
+        GyreException failure = lifecycle.failure();
+        if (failure != null || live == null) {
+            return new Status(failure != null ? "Terminated with exception: " + failure.getMessage() : ended ? "Stopped" : "Initializing sources", false, false);
+        }
+        String pressure = live.backPressure();
+        boolean available = live.barriers().hasUncommittedInput();
+        String message = pressure != null ? "Input is held back, because " + pressure : available ? "Processing new data" : "Waiting for data to arrive";
+        return new Status(message, available, available || live.barriers().inFlight());
+    }
+
+    @Override
+    public @Nullable StreamingQueryProgress lastProgress() {
+        List<StreamingQueryProgress> recent = recentProgress();
+        return recent.isEmpty() ? null : recent.get(recent.size() - 1);
+    }
+
+    @Override
+    public List<StreamingQueryProgress> recentProgress() {
+        return progress.recent();
+    }
+
+    @Override
+    public Histogram latencies() {
+        return latencies.sinceStart();
+    }
+
+    @Override
+    public String explanation() {
+        return explanation;
+    }
+
+    @Override
+    public String toString() {
+        return "StreamingQuery " + label();
+    }
+
+    /** How messages and threads name it. */
+    String label() {
+        return name != null ? name : runId.toString().substring(0, 8);
+    }
+
+    boolean checkpointed() {
+        return checkpointed;
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    Lifecycle lifecycle() {
+        return lifecycle;
+    }
+
+    Latencies latencyRecorder() {
+        return latencies;
+    }
+
+    void reserveInputs() {
+        inputs.keySet().forEach(input -> input.reserve(this));
+    }
+
+    ProgressLog identify(UUID checkpointId, ProgressLog.Subjects subjects) {
+        id = checkpointId;
+        progress.follow(checkpointId, subjects);
+        return progress;
+    }
+
+    void goLive(Running live, Map<Long, Long> senders) {
+        running = live;
+        ConcurrentHashMap<Long, AtomicLong> sequences = new ConcurrentHashMap<>();
+        senders.forEach((sender, sequence) -> sequences.put(sender, new AtomicLong(sequence)));
+        inputs.forEach((input, reading) -> input.connect(
+                new InputTable.Link(live.intake(), reading.stream, reading.replySchema, reading.whyNotCallable, sequences)));
+        queries.onStarted(this);
+    }
+
+    /** Waits for a step of the start. */
+    void await(BooleanSupplier condition) {
+        for (int attempt = 0; !condition.getAsBoolean(); attempt++) {
+            if (lifecycle.stopping()) {
+                throw lifecycle.refusal();
+            }
+            throwIfInterrupted();
+            scheduler.pause(attempt);
+        }
+    }
+
+    /** Tells whether it has ended. An interrupt ends the wait. */
+    boolean awaitEnd(long timeoutNanos) {
+        long start = scheduler.nanoTime();
+        waiters.add(Thread.currentThread());
+        for (long left = timeoutNanos; !ended && left > 0 && !Thread.currentThread().isInterrupted(); left = timeoutNanos - (scheduler.nanoTime() - start)) {
+            scheduler.park(Math.min(left, LONGEST_PARK_NANOS));
+        }
+        waiters.remove(Thread.currentThread());
+        return ended;
+    }
+
+    boolean ended() {
+        return ended;
+    }
+
+    /** Lets go of the inputs and of those who wait. */
+    void end() {
+        if (ended) {
+            return;
+        }
+        boolean wasLive = running != null;
+        GyreException failure = lifecycle.failure();
+        if (failure != null && wasLive) {
+            LOG.error("The query {} has failed. {}", label(), failure.getMessage());
+        }
+        inputs.keySet().forEach(input -> input.release(this, failure));
+        running = null;
+        progress.forget();
+        queries.remove(this, wasLive);
+        ended = true;
+        waiters.forEach(LockSupport::unpark);
+    }
+
+    boolean onOwnThread() {
+        Running live = running;
+        return live == null ? scheduler.onOwnThread() : live.intake().onOwnThread();
+    }
+
+    private void refuseOwnThread(String method) {
+        if (onOwnThread()) {
+            throw new GyreException(
+                    "WAIT_ON_OWN_THREAD", "A query's own sink or function cannot call %s, where it would wait for itself.".formatted(method));
+        }
+    }
+
+    private void throwIfFailed() {
+        GyreException failure = lifecycle.failure();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    static void throwIfInterrupted() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new GyreException("INTERRUPTED", "The thread was interrupted while it waited for a query.");
+        }
+    }
+}

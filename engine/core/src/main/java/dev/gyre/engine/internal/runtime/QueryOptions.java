@@ -1,0 +1,154 @@
+package dev.gyre.engine.internal.runtime;
+
+import dev.gyre.api.GyreException;
+import dev.gyre.connector.Options;
+import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.runtime.agent.WaitStrategy;
+import dev.gyre.engine.internal.runtime.source.Schedule;
+import dev.gyre.engine.internal.runtime.stage.OnError;
+import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.function.time.Durations;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of {@code writeStream()} that belong to the query and not to its sink. A duration that is off is {@link
+ * DataflowOptions#OFF}.
+ *
+ * @param maxFutureSkewMicros null for each stream's default
+ * @param drain whether to stop once the input that was there at the start is done
+ */
+public record QueryOptions(
+        @Nullable String checkpointLocation,
+        Execution execution,
+        WaitStrategy waitStrategy,
+        Durability durability,
+        WindowMode windowMode,
+        OnError onError,
+        @Nullable String deadLetterPath,
+        boolean keepsLateRows,
+        long idleTimeoutMicros,
+        long stateTtlMicros,
+        @Nullable Long maxFutureSkewMicros,
+        long refreshIntervalMicros,
+        boolean drain) {
+    public static final String CHECKPOINT_LOCATION = "checkpointLocation";
+    public static final String REFRESH_INTERVAL = "refreshInterval";
+
+    public static final List<String> KEYS = List.of(
+            CHECKPOINT_LOCATION,
+            "execution",
+            "waitStrategy",
+            "durability",
+            "windowMode",
+            "onError",
+            "deadLetterPath",
+            "deadLetterLateRows",
+            "idleTimeout",
+            "stateTtl",
+            "maxFutureSkew",
+            REFRESH_INTERVAL,
+            "drain");
+
+    private static final long INPUT_SKEW_MICROS = TimeUnit.MINUTES.toMicros(5);
+    private static final long DEFAULT_REFRESH_MICROS = TimeUnit.SECONDS.toMicros(10);
+
+    /** Whose thread runs the stage. */
+    public enum Execution {
+        RING,
+        INLINE
+    }
+
+    /** What a row survives once it has been accepted. */
+    public enum Durability {
+        PROCESS,
+        POWER,
+        CHECKPOINT
+    }
+
+    /** When a continuous query emits its time windows. */
+    public enum WindowMode {
+        CONTINUOUS,
+        MICRO_BATCH
+    }
+
+    public static QueryOptions of(Options options) {
+        QueryOptions parsed = new QueryOptions(
+                location(options),
+                options.getChoice("execution", Execution.RING),
+                options.getChoice("waitStrategy", WaitStrategy.BACKOFF),
+                options.getChoice("durability", Durability.PROCESS),
+                options.getChoice("windowMode", WindowMode.CONTINUOUS),
+                options.getChoice("onError", OnError.FAIL),
+                options.get("deadLetterPath"),
+                options.getBoolean("deadLetterLateRows", false),
+                duration(options, "idleTimeout", DataflowOptions.OFF),
+                duration(options, "stateTtl", DataflowOptions.OFF),
+                options.get("maxFutureSkew") == null ? null : (Long) duration(options, "maxFutureSkew", 0),
+                duration(options, REFRESH_INTERVAL, DEFAULT_REFRESH_MICROS),
+                options.getBoolean("drain", false));
+        if (parsed.deadLetterPath == null && (parsed.onError == OnError.DEAD_LETTER || parsed.keepsLateRows)) {
+            throw new GyreException("MISSING_OPTION", "Dead letters need a folder. Set the option deadLetterPath.");
+        }
+        if (parsed.checkpointLocation == null && options.get("durability") != null && parsed.durability == Durability.POWER) {
+            throw new GyreException(
+                    "MISSING_OPTION", "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
+        }
+        return parsed;
+    }
+
+    private static @Nullable String location(Options options) {
+        String location = options.get(CHECKPOINT_LOCATION);
+        if (location != null && location.isBlank()) {
+            throw options.invalid(CHECKPOINT_LOCATION, "a folder");
+        }
+        return location != null && location.startsWith("file:/") ? Path.of(URI.create(location.replace(" ", "%20"))).toString() : location;
+    }
+
+    /** A positive duration, or "off". */
+    public static long duration(Options options, String key, long otherwise) {
+        String text = options.get(key);
+        if (text == null) {
+            return otherwise;
+        }
+        if (text.equalsIgnoreCase("off")) {
+            return DataflowOptions.OFF;
+        }
+        GyreException refusal = options.invalid(key, "a positive duration such as '10 seconds', or off");
+        long micros;
+        try {
+            micros = Durations.parseMicros(text);
+        } catch (GyreException e) {
+            throw refusal;
+        }
+        if (micros <= 0) {
+            throw refusal;
+        }
+        return micros;
+    }
+
+    /** Whether the query writes dead letters. */
+    boolean keepsDeadLetters() {
+        return onError == OnError.DEAD_LETTER || keepsLateRows;
+    }
+
+    DataflowOptions forDataflow(Settings settings, Schedule schedule) {
+        return new DataflowOptions(
+                settings,
+                schedule.continuous(),
+                windowMode == WindowMode.MICRO_BATCH,
+                idleTimeoutMicros,
+                stateTtlMicros,
+                stream -> skewMicros(stream, schedule));
+    }
+
+    /** A micro-batch keeps the time at which it began, so an Input's later rows are ahead of it by up to an interval. */
+    private long skewMicros(Relation stream, Schedule schedule) {
+        boolean input = stream instanceof InputTable;
+        long skew = maxFutureSkewMicros != null ? maxFutureSkewMicros : input ? INPUT_SKEW_MICROS : DataflowOptions.OFF;
+        return skew == DataflowOptions.OFF || schedule.continuous() || !input ? skew : skew + schedule.intervalMicros();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.gyre.engine.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.connector.Options;
+import dev.gyre.connector.OutputMode;
+import dev.gyre.connector.Sink;
+import dev.gyre.engine.internal.dataflow.Output;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.plan.LocalRelation;
+import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.planner.Planner;
+import dev.gyre.engine.internal.runtime.sink.ForeachOutlet;
+import dev.gyre.engine.internal.runtime.source.Schedule;
+import dev.gyre.engine.internal.runtime.stage.DeadLetters;
+import dev.gyre.engine.internal.session.Session;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that a user has said about a streaming query. Its sinks are new and not yet open, so it can be started once. */
+public record QuerySpec(
+        Session session, @Nullable String name, Schedule schedule, QueryOptions options, List<Result> results) {
+    /**
+     * One result of the query, and where it goes: to a sink, to user code on the stage, or with neither only to callers.
+     *
+     * @param name the user's name for it, or empty
+     */
+    public record Result(Output output, String name, @Nullable Sink sink, ForeachOutlet.@Nullable Receiver foreach) {}
+
+    /** Checks the query. */
+    PhysicalPlan plan() {
+        return Planner.plan(results.stream().map(Result::output).toList(), options.forDataflow(session.settings(), schedule));
+    }
+
+    /** The results, and after them the dead letters if there are to be any. */
+    List<Result> withDeadLetters() {
+        if (!options.keepsDeadLetters()) {
+            return results;
+        }
+        Options path = Options.NONE.with("path", requireNonNull(options.deadLetterPath()));
+        Sink sink = session.connector("json").sink(DeadLetters.SCHEMA, OutputMode.APPEND, session.context(path, true));
+        Output letters = new Output(new Scan(new LocalRelation(DeadLetters.SCHEMA, List.of())), OutputMode.APPEND);
+        return Stream.concat(results.stream(), Stream.of(new Result(letters, "", sink, null))).toList();
+    }
+
+    /** Whether senders run the stage. */
+    boolean inline(List<Relation> streams) {
+        return options.execution() == QueryOptions.Execution.INLINE && streams.stream().anyMatch(InputTable.class::isInstance);
+    }
+
+    /** How the input is kept between epochs, given whether all of it can be read again. */
+    Generation.Keeping keeping(List<Relation> streams) {
+        if (options.checkpointLocation() == null) {
+            return Generation.Keeping.NONE;
+        }
+        boolean replayable = streams.stream().allMatch(stream -> stream instanceof ConnectorRelation source && source.newSource().replayable());
+        if (replayable && !schedule.continuous()) {
+            return Generation.Keeping.PLANS;
+        }
+        return switch (options.durability()) {
+            case PROCESS -> Generation.Keeping.ROWS;
+            case POWER -> Generation.Keeping.SYNCED_ROWS;
+            case CHECKPOINT -> Generation.Keeping.NONE;
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package dev.gyre.engine.internal.runtime;
+
+import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.engine.internal.dataflow.PhysicalPlan;
+import dev.gyre.engine.internal.runtime.recovery.CheckpointFolder;
+import dev.gyre.engine.internal.runtime.recovery.Committer;
+import dev.gyre.engine.internal.runtime.source.Demand;
+import dev.gyre.engine.internal.runtime.source.SplitCursor;
+import dev.gyre.engine.internal.runtime.stage.EventProcessor;
+import dev.gyre.engine.internal.runtime.stage.StreamInfo;
+import dev.gyre.engine.internal.runtime.table.StaticTables;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that has caught up with its past, and takes no input yet.
+ *
+ * @param generation the number of the one that is to begin
+ * @param cursors by stream, for those that have a source
+ */
+record Recovered(
+        QuerySpec spec,
+        PhysicalPlan plan,
+        List<StreamInfo> streams,
+        Generation.Keeping keeping,
+        long generation,
+        @Nullable CheckpointFolder folder,
+        EventProcessor processor,
+        Committer committer,
+        Map<Integer, SplitCursor> cursors,
+        StaticTables tables,
+        Demand demand,
+        boolean needsTicks) {}

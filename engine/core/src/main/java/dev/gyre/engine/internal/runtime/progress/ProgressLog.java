@@ -1,0 +1,203 @@
+package dev.gyre.engine.internal.runtime.progress;
+
+import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.runtime.agent.Scheduler;
+import dev.gyre.engine.internal.runtime.recovery.Committer;
+import dev.gyre.engine.internal.runtime.stage.Cut;
+import dev.gyre.engine.internal.runtime.stage.Latencies;
+import dev.gyre.engine.internal.runtime.stage.StreamInfo;
+import dev.gyre.engine.internal.runtime.table.StaticTables;
+import dev.gyre.operators.internal.row.Values;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each batch's counters into a report, on the committer's thread, and keeps the recent ones. */
+public final class ProgressLog {
+    private static final int KEPT = 100;
+    private static final DateTimeFormatter TIMESTAMP =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    /** What is reported on. */
+    public record Subjects(List<StreamInfo> streams, List<String> sinks, IntToLongFunction backlogBytes, StaticTables tables) {}
+
+    private final UUID runId;
+    private final @Nullable String name;
+    private final Scheduler scheduler;
+    private final Latencies latencies;
+    private final Consumer<StreamingQueryProgress> audience;
+    private final Deque<StreamingQueryProgress> recent = new ArrayDeque<>();
+    private UUID id;
+    private volatile @Nullable Subjects subjects;
+    private Cut.@Nullable Batch before;
+    private long reportedNanos;
+    private volatile long begunNanos;
+    private volatile long cutBegunNanos;
+    private volatile long cutNanos;
+
+    public ProgressLog(
+            UUID runId, @Nullable String name, Scheduler scheduler, Latencies latencies, Consumer<StreamingQueryProgress> audience) {
+        this.runId = runId;
+        this.name = name;
+        this.scheduler = scheduler;
+        this.latencies = latencies;
+        this.audience = audience;
+        id = runId;
+        reportedNanos = scheduler.nanoTime();
+        begunNanos = reportedNanos;
+    }
+
+    public void follow(UUID queryId, Subjects reported) {
+        id = queryId;
+        subjects = reported;
+    }
+
+    /** Lets go of the query's parts. */
+    public void forget() {
+        subjects = null;
+    }
+
+    /** On the stage: a batch has its first row. */
+    public void onBatchBegun() {
+        begunNanos = scheduler.nanoTime();
+    }
+
+    /** On the stage: a barrier has been processed. */
+    public void onCut() {
+        cutBegunNanos = begunNanos;
+        cutNanos = scheduler.nanoTime();
+    }
+
+    /** Reports each epoch that ended a batch, and runs the action when the epoch is complete. */
+    public Committer.Listener listener(Runnable onCompleted) {
+        return new Committer.Listener() {
+            @Override
+            public void onPublished(Cut cut) {
+                Subjects reported = subjects;
+                if (cut.batch() != null && reported != null) {
+                    add(report(cut.batch(), reported));
+                }
+            }
+
+            @Override
+            public void onCompleted() {
+                onCompleted.run();
+            }
+        };
+    }
+
+    public synchronized List<StreamingQueryProgress> recent() {
+        return List.copyOf(recent);
+    }
+
+    private void add(StreamingQueryProgress progress) {
+        synchronized (this) {
+            if (recent.size() == KEPT) {
+                recent.removeFirst();
+            }
+            recent.addLast(progress);
+        }
+        audience.accept(progress);
+    }
+
+    private Progress report(Cut.Batch batch, Subjects of) {
+        long now = scheduler.nanoTime();
+        long batchNanos = now - cutBegunNanos;
+        long sinceLastNanos = cutNanos - reportedNanos;
+        long rows = batch.inputRows().stream().mapToLong(Long::longValue).sum();
+        List<StreamingQueryProgress.SinkProgress> sinks = IntStream.range(0, of.sinks.size())
+                .<StreamingQueryProgress.SinkProgress>mapToObj(i -> new Progress.Out(of.sinks.get(i), batch.outputRows().get(i), of.backlogBytes.applyAsLong(i)))
+                .toList();
+        Progress progress = new Progress(
+                id,
+                runId,
+                name,
+                timestamp(scheduler.nowMicros() - TimeUnit.NANOSECONDS.toMicros(batchNanos)),
+                batch.id(),
+                millis(batchNanos),
+                rows,
+                rate(rows, sinceLastNanos),
+                rate(rows, batchNanos),
+                Collections.unmodifiableMap(new TreeMap<>(Map.of("addBatch", millis(cutNanos - cutBegunNanos), "commitOffsets", millis(now - cutNanos), "triggerExecution", millis(batchNanos)))),
+                batch.watermarkMicros() == Dataflow.NO_WATERMARK ? Map.of() : Map.of("watermark", timestamp(batch.watermarkMicros())),
+                operators(batch),
+                sources(batch, of, sinceLastNanos, batchNanos),
+                sinks.get(0),
+                sinks,
+                batch.failedRows(),
+                latencies.takeRecent(ProgressLog::percentiles),
+                batch.slowestStream() < 0 ? null : of.streams.get(batch.slowestStream()).key(),
+                of.tables.ages(scheduler.nowMicros()).stream()
+                        .collect(Collectors.toUnmodifiableMap(StaticTables.Age::table, age -> TimeUnit.MICROSECONDS.toMillis(age.micros()), Math::max)));
+        before = batch;
+        reportedNanos = cutNanos;
+        return progress;
+    }
+
+    private List<StreamingQueryProgress.StateOperatorProgress> operators(Cut.Batch batch) {
+        List<StreamingQueryProgress.StateOperatorProgress> operators = new ArrayList<>();
+        for (Dataflow.OperatorProgress now : batch.operators()) {
+            Dataflow.OperatorProgress then = before == null ? null : before.operators().get(operators.size());
+            operators.add(new Progress.State(
+                    now.name(),
+                    now.rows(),
+                    now.bytes(),
+                    now.droppedLateRows() - (then == null ? 0 : then.droppedLateRows()),
+                    now.lateRows() - (then == null ? 0 : then.lateRows())));
+        }
+        return List.copyOf(operators);
+    }
+
+    private List<StreamingQueryProgress.SourceProgress> sources(Cut.Batch batch, Subjects of, long sinceLastNanos, long batchNanos) {
+        List<StreamingQueryProgress.SourceProgress> sources = new ArrayList<>();
+        for (int i = 0; i < of.streams.size(); i++) {
+            long rows = batch.inputRows().get(i);
+            sources.add(new Progress.In(
+                    of.streams.get(i).key(), before == null ? null : offset(before, i), offset(batch, i), rows, rate(rows, sinceLastNanos), rate(rows, batchNanos)));
+        }
+        return List.copyOf(sources);
+    }
+
+    private static @Nullable String offset(Cut.Batch batch, int stream) {
+        return batch.lastSplits().get(stream).map(split -> split.key() + " " + split.extent()).orElse(null);
+    }
+
+    private static Map<String, Double> percentiles(Histogram nanos) {
+        Map<String, Double> micros = new LinkedHashMap<>();
+        if (nanos.getTotalCount() > 0) {
+            micros.put("p50", nanos.getValueAtPercentile(50) / 1e3);
+            micros.put("p99", nanos.getValueAtPercentile(99) / 1e3);
+            micros.put("p99.9", nanos.getValueAtPercentile(99.9) / 1e3);
+            micros.put("max", nanos.getMaxValue() / 1e3);
+        }
+        return Collections.unmodifiableMap(micros);
+    }
+
+    public static String timestamp(long micros) {
+        return TIMESTAMP.format(Values.instant(micros));
+    }
+
+    private static long millis(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(nanos);
+    }
+
+    private static double rate(long rows, long nanos) {
+        return nanos <= 0 ? 0 : rows * 1e9 / nanos;
+    }
+}

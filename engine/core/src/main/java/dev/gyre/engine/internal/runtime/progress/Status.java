@@ -1,0 +1,20 @@
+package dev.gyre.engine.internal.runtime.progress;
+
+
+/** The components are the JSON's fields. */
+public record Status(String message, boolean isDataAvailable, boolean isTriggerActive) implements StreamingQueryStatus {
+    @Override
+    public String json() {
+        return Json.of(this, false);
+    }
+
+    @Override
+    public String prettyJson() {
+        return Json.of(this, true);
+    }
+
+    @Override
+    public String toString() {
+        return prettyJson();
+    }
+}

@@ -1,0 +1,179 @@
+package dev.gyre.engine.internal.runtime.recovery;
+
+import static java.util.Objects.requireNonNull;
+import dev.gyre.checkpoint.internal.epoch.EpochWriter;
+import dev.gyre.engine.internal.runtime.agent.Agent;
+import dev.gyre.engine.internal.runtime.agent.Doorbell;
+import dev.gyre.engine.internal.runtime.sink.SinkWriter;
+import dev.gyre.engine.internal.runtime.stage.Bookmark;
+import dev.gyre.engine.internal.runtime.stage.Cut;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each epoch through its three steps: the state and the sinks' staged output become durable, the manifest is
+ * written, and the sinks publish. Without a checkpoint only the sinks' part is left.
+ */
+public final class Committer implements Agent {
+    /** A sink that takes part in commits. */
+    public record Participant(SinkRecord record, SinkWriter writer) {}
+
+    private final @Nullable CheckpointFolder folder;
+    private final List<Participant> sinks;
+    private final byte[] stateDescription;
+    private final Doorbell bell;
+    private final Listener listener;
+    private final AtomicReference<@Nullable Cut> pending = new AtomicReference<>();
+    private @Nullable EpochWriter writer;
+    private boolean committed;
+    private Bookmark previous;
+    private volatile boolean recovered;
+    private boolean sweptOrphans;
+    private volatile Completed completed;
+    private volatile long steps;
+
+    /** Hears of each epoch. */
+    public interface Listener {
+        /** On the committer's thread, before the epoch counts as complete. */
+        void onPublished(Cut cut);
+
+        void onCompleted();
+    }
+
+    private record Completed(long epoch, long nextPosition, boolean needsAnotherBatch) {}
+
+    public Committer(
+            @Nullable CheckpointFolder folder,
+            Restored from,
+            List<Participant> sinks,
+            byte[] stateDescription,
+            Doorbell bell,
+            Listener listener) {
+        this.folder = folder;
+        this.sinks = sinks;
+        this.stateDescription = stateDescription;
+        this.bell = bell;
+        this.listener = listener;
+        previous = from.bookmark();
+        completed = new Completed(from.epoch(), previous.nextPosition(), false);
+    }
+
+    /** On the stage. The epoch before must be complete. */
+    public void submit(Cut cut) {
+        pending.set(cut);
+        bell.ring();
+    }
+
+    @Override
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public int doWork() throws IOException {
+        Cut cut = pending.get();
+        int work = cut == null ? sweep() : committed ? awaitPublished(cut) : commit(cut);
+        steps += work;
+        return work;
+    }
+
+    private int commit(Cut cut) {
+        if (folder != null && writer == null) {
+            writer = folder.epochs().begin(cut.epoch(), List.of(requireNonNull(cut.state())));
+        }
+        if (writer != null && writer.doWork() > 0) {
+            return 1;
+        }
+        if (!sinks.stream().allMatch(sink -> sink.writer.staged().epoch() == cut.epoch())) {
+            return 0;
+        }
+        if (writer != null) {
+            writeManifest(cut, writer);
+        }
+        committed = true;
+        sinks.forEach(sink -> sink.writer.publish(cut.epoch()));
+        return 1;
+    }
+
+    private void writeManifest(Cut cut, EpochWriter epoch) {
+        List<SinkRecord> staged = sinks.stream().map(sink -> sink.record.with(sink.writer.staged().bytes())).toList();
+        new StoredEpoch(cut.bookmark(), staged, stateDescription).writeTo(epoch);
+        cut.attachments().forEach(epoch::keep);
+        epoch.commit();
+        epoch.close();
+    }
+
+    private int awaitPublished(Cut cut) throws IOException {
+        if (!sinks.stream().allMatch(sink -> sink.writer.published() == cut.epoch())) {
+            return 0;
+        }
+        if (folder != null) {
+            // The epoch before this one is kept to fall back on, and so is the input since.
+            folder.journal().discardBefore(previous.generation(), previous.nextPosition());
+        }
+        previous = cut.bookmark();
+        listener.onPublished(cut);
+        writer = null;
+        committed = false;
+        pending.set(null);
+        completed = new Completed(cut.epoch(), previous.nextPosition(), cut.needsAnotherBatch());
+        listener.onCompleted();
+        return 1;
+    }
+
+    private int sweep() {
+        if (folder == null) {
+            return 0;
+        }
+        if (recovered && !sweptOrphans) {
+            sweptOrphans = true;
+            folder.epochs().findOrphans();
+        }
+        return folder.epochs().doWork();
+    }
+
+    /** The replay is over, so files that nothing refers to may go. */
+    public void recovered() {
+        recovered = true;
+    }
+
+    public long completedEpoch() {
+        return completed.epoch;
+    }
+
+    /** The position after the barrier of the last complete epoch. */
+    public long completedPosition() {
+        return completed.nextPosition;
+    }
+
+    public boolean needsAnotherBatch() {
+        return completed.needsAnotherBatch;
+    }
+
+    /** Rises while commits make progress. */
+    public long steps() {
+        return steps;
+    }
+
+    public List<Participant> sinks() {
+        return sinks;
+    }
+
+    /** Lets go of an epoch that will not be committed. No agent may be running. */
+    public void release() {
+        Cut cut = pending.getAndSet(null);
+        if (writer != null) {
+            writer.close();
+        } else if (cut != null) {
+            CloseHelper.close(cut.state());
+        }
+    }
+
+    /** Leaves no file behind that the last commit made needless. */
+    @Override
+    public void onClose() {
+        boolean more = pending.get() == null;
+        while (more) {
+            more = sweep() > 0;
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.gyre.engine.internal.runtime.recovery;
+
+import static java.util.Objects.requireNonNull;
+import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.ring.RowBatch;
+import dev.gyre.engine.internal.runtime.source.SplitCursor;
+import dev.gyre.engine.internal.runtime.stage.Bookmark;
+import dev.gyre.engine.internal.runtime.stage.EventProcessor;
+import dev.gyre.engine.internal.runtime.stage.StreamInfo;
+import dev.gyre.operators.internal.row.BinaryRow;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32C;
+
+/** Feeds one generation's journalled events to today's query, whose streams may be in another order or shape. */
+final class GenerationReplay implements SplitCursor.Receiver {
+    private static final int GONE = -1;
+
+    private final Replayer.Target target;
+    private final EventProcessor processor;
+    private final RunDescription before;
+    private final int[] streamsNow;
+    private final Map<Integer, RowMigration> migrations = new HashMap<>();
+    private final Entry event = new Entry();
+    private final RowBatch reread = new RowBatch();
+    private final CRC32C crc = new CRC32C();
+    private boolean pastHole;
+    private boolean ended;
+
+    GenerationReplay(Generation generation, Replayer.Target target) {
+        this.target = target;
+        processor = target.processor();
+        before = RunDescription.of(generation.description());
+        List<String> keys = target.streams().stream().map(StreamInfo::key).toList();
+        streamsNow = before.streams().stream().mapToInt(stream -> keys.indexOf(stream.key())).toArray();
+        processor.beginGeneration(generation.number(), before.excused());
+    }
+
+    /** Whether the generation's last barrier has been met. */
+    boolean ended() {
+        return ended;
+    }
+
+    void replay(Entry stored) throws IOException {
+        target.lifecycle().checkNotHalted();
+        pastHole |= stored.tag() == Entry.HOLE;
+        if (pastHole && !survivesHole(stored)) {
+            skip(1);
+        } else if (Events.ofStream(stored)) {
+            replayOfStream(stored);
+        } else {
+            processor.onControl(stored);
+            if (Events.kind(stored) == Events.BARRIER) {
+                ended = Events.has(stored, Events.LAST);
+                target.awaitEpoch().accept(Events.number(stored, 0));
+            }
+        }
+    }
+
+    /**
+     * Nothing after an unfinished slot had taken effect, and only senders were promised anything. A named sender's rows
+     * count only without a gap, so that its last sequence tells it what to send again.
+     */
+    private boolean survivesHole(Entry stored) {
+        return Events.kind(stored) == Events.ROW
+                && !Events.has(stored, Events.FROM_SPLIT)
+                && (!Events.has(stored, Events.NAMED)
+                        || Events.senderSequence(stored) == processor.lastSequence(Events.sender(stored)) + 1);
+    }
+
+    private void replayOfStream(Entry stored) throws IOException {
+        int stream = streamsNow[Events.stream(stored)];
+        boolean sameSchema = stream != GONE && sameSchema(Events.stream(stored), stream);
+        if (stream == GONE) {
+            skip(Events.kind(stored) == Events.REREAD ? Events.number(stored, 0) : 1);
+        } else if (Events.kind(stored) == Events.REREAD) {
+            reread(stream, Events.number(stored, 0), Events.number(stored, 1), sameSchema);
+        } else if (Events.kind(stored) != Events.ROW) {
+            processor.onControl(stored.retag(Events.tag(stored.tag(), stream)));
+        } else {
+            if (!sameSchema) {
+                migrate(stored, stream);
+            }
+            apply(stored.retag(Events.tag(stored.tag(), stream)));
+        }
+    }
+
+    private boolean sameSchema(int streamBefore, int streamNow) {
+        return before.streams().get(streamBefore).schema().equals(target.streams().get(streamNow).schema());
+    }
+
+    private void migrate(Entry row, int stream) {
+        RowBatch converted = migrations
+                .computeIfAbsent(Events.stream(row), old -> new RowMigration(target.streams().get(stream), before.streams().get(old).schema()))
+                .convert(row);
+        row.replacePayload(converted.buffer(), converted.length(0));
+    }
+
+    /** Reads a run whole, and checks it, before any of it takes effect. */
+    private void reread(int stream, long rows, long checksum, boolean comparable) throws IOException {
+        SplitCursor cursor = requireNonNull(target.cursors().get(stream));
+        Bookmark.OpenSplit open = processor.ledger(stream).openSplit().orElseThrow();
+        cursor.seek(open.split(), open.records());
+        if (rows == Events.ALL_ROWS) {
+            cursor.pump(Long.MAX_VALUE, target.forgiving() || before.excused(), this);
+            return;
+        }
+        reread.clear();
+        long found = 0;
+        for (int i = 0; i < rows; i++) {
+            BinaryRow row = cursor.next();
+            if (row == null) {
+                throw cursor.changed();
+            }
+            reread.add(row);
+            found = Events.fold(found, view(cursor.rowTag(), i).sum(crc));
+        }
+        if (comparable && found != checksum) {
+            throw cursor.changed();
+        }
+        for (int i = 0; i < rows; i++) {
+            apply(view(cursor.rowTag(), i));
+        }
+    }
+
+    private Entry view(int tag, int index) {
+        return event.wrap(tag, reread.buffer(), reread.offset(index), reread.length(index));
+    }
+
+    @Override
+    public boolean onRow(int tag, BinaryRow row) {
+        target.lifecycle().checkNotHalted();
+        apply(event.wrap(tag, row.buffer(), row.offset(), row.length()));
+        return true;
+    }
+
+    @Override
+    public boolean onEvent(Entry control) {
+        processor.onControl(control);
+        return true;
+    }
+
+    private void apply(Entry row) {
+        processor.onRow(row, null);
+        processor.endRow();
+    }
+
+    private void skip(long positions) {
+        for (long i = 0; i < positions; i++) {
+            processor.onControl(event.wrapEmpty(Entry.VOID));
+        }
+    }
+}
