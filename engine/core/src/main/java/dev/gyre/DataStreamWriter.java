@@ -3,7 +3,7 @@ package dev.gyre;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
-import dev.gyre.checkpoint.internal.state.Scan;
+import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.connector.Options;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.connector.OutputNumber;
@@ -138,7 +138,7 @@ public final class DataStreamWriter {
     /** Recovers the query from its checkpoint, if it has one, and returns when senders may send. */
     public StreamingQuery start() {
         Map<String, MemoryTable> tables = new HashMap<>();
-        StreamingQuery query = Query.start(spec(UnaryOperator.identity(), tables), Environment.of(source.session()));
+        StreamingQuery query = Query.start(spec(Map.of(), UnaryOperator.identity(), tables), Environment.of(source.session()));
         tables.forEach(source.session().catalog()::register);
         return query;
     }
@@ -150,19 +150,21 @@ public final class DataStreamWriter {
 
     /** Checks the query, and tells how it would run, without starting it. */
     public String explain() {
-        return Explanation.of(spec(UnaryOperator.identity(), new HashMap<>()));
+        return Explanation.of(spec(Map.of(), UnaryOperator.identity(), new HashMap<>()));
     }
 
-    /** The query, with each plan passed through a function. Adds the tables of its memory sinks to the map. */
-    QuerySpec spec(UnaryOperator<Plan> rewrite, Map<String, MemoryTable> tables) {
+    /** The query, with some options overridden and each plan passed through a function. Adds the tables of its memory sinks to the map. */
+    QuerySpec spec(Map<String, String> overrides, UnaryOperator<Plan> rewrite, Map<String, MemoryTable> tables) {
         Schedule schedule = (trigger == null ? Trigger.DEFAULT : trigger).schedule();
         List<DataStreamWriter> writers = withOthers().toList();
         writers.stream().skip(1).forEach(DataStreamWriter::refuseQuerySettings);
-        List<Plan> plans = source.optimizeTogether(writers.stream().map(writer -> writer.source).toList(), rewrite);
+        List<Plan> plans = Optimizer.optimize(writers.stream().map(writer -> rewrite.apply(writer.source.analyzedPlan())).toList(), session().settings());
+Options all = options;
+for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with(override.getKey(), override.getValue()); }
         List<QuerySpec.Result> results = IntStream.range(0, writers.size())
                 .mapToObj(i -> writers.get(i).result(plans.get(i), schedule, tables))
                 .toList();
-        return new QuerySpec(source.session(), name, schedule, QueryOptions.of(options), results);
+        return new QuerySpec(source.session(), name, schedule, QueryOptions.of(all), results);
     }
 
     Session session() {

@@ -2,7 +2,7 @@ package dev.gyre;
 
 import static java.util.Objects.requireNonNull;
 import dev.gyre.api.StructType;
-import dev.gyre.checkpoint.internal.state.Scan;
+import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.InputTable;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.session.Session;

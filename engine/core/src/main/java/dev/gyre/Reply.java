@@ -111,9 +111,9 @@ public final class Reply {
         };
     }
 
-    StructType schema() {
-        return schema;
-    }
+    /** Whether it was made for this very schema, which is one query's. */
+@SuppressWarnings("ReferenceEquality")
+boolean isFor(StructType replySchema) { return schema == replySchema; }
 
     Mailbox mailbox() {
         return mailbox;

@@ -32,7 +32,8 @@ public final class Sender {
     private final Publisher publisher = new Publisher();
     private final RowBatch batch = new RowBatch();
     private final RowBatch named = new RowBatch();
-    private final Runnable countAccepted = this::countAccepted;
+    private final BinaryRow batchRow = new BinaryRow(0);
+ private final Runnable countAccepted = this::countAccepted;
     private InputTable.@Nullable Link counted;
     private AtomicLong sequence = new AtomicLong();
     private @Nullable Reply reply;
@@ -44,7 +45,77 @@ public final class Sender {
         builder = new RowBuilder(input.schema(), maxRowBytes);
     }
 
-SETTERS
+    public Sender setNull(int index) { builder.setNull(index); return this; }
+
+    public Sender setNull(String column) { return setNull(index(column)); }
+
+    public Sender setBoolean(int index, boolean value) { builder.setBoolean(index, value); return this; }
+
+    public Sender setBoolean(String column, boolean value) { return setBoolean(index(column), value); }
+
+    public Sender setByte(int index, byte value) { builder.setByte(index, value); return this; }
+
+    public Sender setByte(String column, byte value) { return setByte(index(column), value); }
+
+    public Sender setShort(int index, short value) { builder.setShort(index, value); return this; }
+
+    public Sender setShort(String column, short value) { return setShort(index(column), value); }
+
+    public Sender setInt(int index, int value) { builder.setInt(index, value); return this; }
+
+    public Sender setInt(String column, int value) { return setInt(index(column), value); }
+
+    public Sender setLong(int index, long value) { builder.setLong(index, value); return this; }
+
+    public Sender setLong(String column, long value) { return setLong(index(column), value); }
+
+    public Sender setFloat(int index, float value) { builder.setFloat(index, value); return this; }
+
+    public Sender setFloat(String column, float value) { return setFloat(index(column), value); }
+
+    public Sender setDouble(int index, double value) { builder.setDouble(index, value); return this; }
+
+    public Sender setDouble(String column, double value) { return setDouble(index(column), value); }
+
+    /** Rounds half up to the column's scale. */
+    public Sender setDecimal(int index, @Nullable BigDecimal value) { builder.setDecimal(index, value); return this; }
+
+    public Sender setDecimal(String column, @Nullable BigDecimal value) { return setDecimal(index(column), value); }
+
+    public Sender setString(int index, @Nullable CharSequence value) { builder.setString(index, value); return this; }
+
+    public Sender setString(String column, @Nullable CharSequence value) { return setString(index(column), value); }
+
+    public Sender setBytes(int index, byte @Nullable [] value) { builder.setBytes(index, value); return this; }
+
+    public Sender setBytes(String column, byte @Nullable [] value) { return setBytes(index(column), value); }
+
+    /** Sets a timestamp, in microseconds since 1970. */
+    public Sender setEpochMicros(int index, long value) { builder.setEpochMicros(index, value); return this; }
+
+    public Sender setEpochMicros(String column, long value) { return setEpochMicros(index(column), value); }
+
+    public Sender setEpochMillis(int index, long value) { builder.setEpochMillis(index, value); return this; }
+
+    public Sender setEpochMillis(String column, long value) { return setEpochMillis(index(column), value); }
+
+    public Sender setInstant(int index, @Nullable Instant value) { builder.setInstant(index, value); return this; }
+
+    public Sender setInstant(String column, @Nullable Instant value) { return setInstant(index(column), value); }
+
+    public Sender setLocalDate(int index, @Nullable LocalDate value) { builder.setLocalDate(index, value); return this; }
+
+    public Sender setLocalDate(String column, @Nullable LocalDate value) { return setLocalDate(index(column), value); }
+
+    /** Sets a column of any type from the object that {@link Row#get} gives for it, or a record for a struct. */
+    public Sender set(int index, @Nullable Object value) { builder.set(index, value); return this; }
+
+    public Sender set(String column, @Nullable Object value) { return set(index(column), value); }
+
+
+        /** Forgets the columns that have been set since the last row. */
+    public Sender clear() { builder.clear(); return this; }
+
     /** Hands the row over, waiting while the ring is full. Throws the query's failure, or that none is running. */
     public void send() {
         BinaryRow row = take();
@@ -61,7 +132,7 @@ SETTERS
     public Reply call(Duration timeout) {
         BinaryRow row = take();
         InputTable.Link link = callableLink();
-        Reply current = reply != null && reply.schema() == link.replySchema() ? reply : new Reply(link.replySchema(), new Mailbox());
+        Reply current = reply != null && reply.isFor(link.replySchema()) ? reply : new Reply(link.replySchema(), new Mailbox());
         // Until the answer is in, the mailbox is the stage's. If this call throws or times out, it stays so.
         reply = null;
         current.mailbox().reset();
@@ -165,7 +236,7 @@ SETTERS
         return named;
     }
 
-    private final BinaryRow batchRow = new BinaryRow(0);
+    
 
     private void addNumbered(BinaryRow row, long number) {
         named.add(row);

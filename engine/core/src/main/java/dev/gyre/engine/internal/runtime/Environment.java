@@ -1,5 +1,7 @@
 package dev.gyre.engine.internal.runtime;
 
+import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
 import dev.gyre.checkpoint.internal.epoch.CheckpointLock;
 import dev.gyre.checkpoint.internal.journal.JournalDisk;
 import dev.gyre.checkpoint.internal.journal.LocalJournalDisk;

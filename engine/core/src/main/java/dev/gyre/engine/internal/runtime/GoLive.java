@@ -92,7 +92,8 @@ final class GoLive {
                 live.barriers(),
                 live.demand(),
                 query.lifecycle());
-        query.goLive(live, senders);
+        if (spec.schedule().continuous()) { keepTablesCurrent(live.intake()); }
+query.goLive(live, senders);
         if (spec.schedule().continuous()) {
             driveContinuously(driving);
         } else {
@@ -174,7 +175,16 @@ final class GoLive {
         query.await(() -> !live.barriers().inFlight());
     }
 
-    private void driveContinuously(Driving driving) {
+    /** The replay used the checkpoint's copies, so the current versions are swapped in before any new row. */
+private void keepTablesCurrent(Intake intake) {
+if (!from.tables().relations().isEmpty()) {
+TableRefresher refresher = new TableRefresher(from.tables(), intake, table -> spec.options().refreshIntervalMicros(table));
+refresher.refreshAll();
+crew.start("tables", refresher, new Doorbell());
+}
+}
+
+private void driveContinuously(Driving driving) {
         List<SourceReader> readers = from.cursors().values().stream().map(cursor -> new SourceReader(cursor, driving)).toList();
         readers.forEach(reader -> crew.start("source", reader, driving.demand().newBell()));
         crew.start("trigger", new ContinuousTrigger(driving, readers, budget::filling), driving.demand().newBell());

@@ -102,10 +102,7 @@ final class Launch {
         EventProcessor.Parts parts = build(from, id, outputs, tables);
         ProgressLog progress = query.identify(id, new ProgressLog.Subjects(streams, sinks.descriptions(), sinks::backlogBytes, tables));
         Committer committer = new Committer(folder, from, sinks.participants(), plan.describeState(), sinks.committerBell(), progress.listener(demand::ringAll));
-        EventProcessor processor = new EventProcessor(parts, streams, from.bookmark(), spec.schedule().continuous(), folder != null, cut -> {
-            progress.onCut();
-            committer.submit(cut);
-        });
+        EventProcessor processor = new EventProcessor(parts, streams, from.bookmark(), spec.schedule().continuous(), folder != null, progress.listener(committer));
         crew.own(committer::release);
         sinks.start(crew);
         crew.start("commit", committer, sinks.committerBell());

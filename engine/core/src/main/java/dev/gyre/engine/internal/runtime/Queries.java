@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime;
 
+import java.util.concurrent.ThreadPoolExecutor;
 import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.runtime.progress.ProgressLog;
 import dev.gyre.engine.internal.session.Session;

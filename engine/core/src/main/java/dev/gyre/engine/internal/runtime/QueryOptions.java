@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime;
 
+import java.net.URI;
 import dev.gyre.api.GyreException;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
@@ -93,7 +94,7 @@ public record QueryOptions(
         if (parsed.deadLetterPath == null && (parsed.onError == OnError.DEAD_LETTER || parsed.keepsLateRows)) {
             throw new GyreException("MISSING_OPTION", "Dead letters need a folder. Set the option deadLetterPath.");
         }
-        if (parsed.checkpointLocation == null && options.get("durability") != null && parsed.durability == Durability.POWER) {
+        if (parsed.checkpointLocation == null  && parsed.durability == Durability.POWER) {
             throw new GyreException(
                     "MISSING_OPTION", "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
         }
@@ -130,7 +131,10 @@ public record QueryOptions(
         return micros;
     }
 
-    /** Whether the query writes dead letters. */
+    /** A table's own interval, if it has one, else the query's. */
+long refreshIntervalMicros(ConnectorRelation table) { return duration(Session.engineOptions(table.context()), REFRESH_INTERVAL, refreshIntervalMicros); }
+
+/** Whether the query writes dead letters. */
     boolean keepsDeadLetters() {
         return onError == OnError.DEAD_LETTER || keepsLateRows;
     }

@@ -30,7 +30,10 @@ public record QuerySpec(
      */
     public record Result(Output output, String name, @Nullable Sink sink, ForeachOutlet.@Nullable Receiver foreach) {}
 
-    /** Checks the query. */
+    /** The same with one more result. */
+public QuerySpec with(Result more) { return new QuerySpec(session, name, schedule, options, Stream.concat(results.stream(), Stream.of(more)).toList()); }
+
+/** Checks the query. */
     PhysicalPlan plan() {
         return Planner.plan(results.stream().map(Result::output).toList(), options.forDataflow(session.settings(), schedule));
     }

@@ -73,16 +73,14 @@ public final class ProgressLog {
         subjects = null;
     }
 
-    /** On the stage: a batch has its first row. */
-    public void onBatchBegun() {
-        begunNanos = scheduler.nanoTime();
-    }
+    /** Times each batch, and passes its cut on. */
+public EventProcessor.Listener listener(Committer committer) {
+return new EventProcessor.Listener() {
+@Override public void onBatchBegun() { begunNanos = scheduler.nanoTime(); }
 
-    /** On the stage: a barrier has been processed. */
-    public void onCut() {
-        cutBegunNanos = begunNanos;
-        cutNanos = scheduler.nanoTime();
-    }
+@Override public void onCut(Cut cut) { cutBegunNanos = begunNanos; cutNanos = scheduler.nanoTime(); committer.submit(cut); }
+};
+}
 
     /** Reports each epoch that ended a batch, and runs the action when the epoch is complete. */
     public Committer.Listener listener(Runnable onCompleted) {

@@ -64,7 +64,7 @@ public final class Journaller implements Agent {
         int work = synced == null ? 0 : syncRing(synced);
         long waiting = processed.get() - released.get();
         // A record for each few rows would cost the journal more than the rows, and the ring holds them safely.
-        if (waiting >= ring.size() / 8 || (waiting > 0 && ring.takeRefusal())) {
+        if (waiting >= ring.size() / 8 || (waiting > 0 && (ring.takeRefusal() || budget.behind()))) {
             copyRecord();
             work++;
         }

@@ -31,6 +31,7 @@ public final class InputRing {
     private final long[] sentNanos;
     private final Doorbell whenFull;
     private volatile boolean closed;
+private volatile boolean refused;
     private volatile @Nullable String heldBecause;
 
     /** A slot is used again once the gate has passed it. The bell is rung for a publisher that found no room. */
@@ -125,8 +126,10 @@ public final class InputRing {
         return Events.kind(event) == Events.BARRIER && Events.has(event, Events.LAST);
     }
 
-    private long full() {
-        whenFull.ring();
+    /** Whether a publisher has found no room since this was last asked. */
+public boolean takeRefusal() { boolean was = refused; refused = false; return was; }
+
+private long full() { refused = true; whenFull.ring();
         return FULL;
     }
 

@@ -30,10 +30,13 @@ public final class Barriers {
 
     /** Whether any event has followed the last barrier, whose epoch must be complete. */
     boolean dirty() {
-        return intake.ring().claimed() > sequence || processor.nextPosition() > committer.completedPosition();
+        return intake.ring().claimed() > sequence || hasUncommittedInput();
     }
 
-    boolean needsAnotherBatch() {
+    /** Any thread may ask. */
+public boolean hasUncommittedInput() { return processor.nextPosition() > committer.completedPosition(); }
+
+boolean needsAnotherBatch() {
         return committer.needsAnotherBatch();
     }
 

@@ -33,7 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class EventProcessor implements Rejections.Origin {
     private static final int NO_STREAM = -1;
 
-    /** What a processor drives. */
+    /** Hears, on the stage, of the bounds of batches and epochs. */
+public interface Listener {
+void onBatchBegun();
+
+void onCut(Cut cut);
+}
+
+/** What a processor drives. */
     public record Parts(
             Dataflow dataflow,
             RowContext context,
@@ -51,7 +58,7 @@ public final class EventProcessor implements Rejections.Origin {
     private final Inlet[] streams;
     private final boolean continuous;
     private final boolean checkpointed;
-    private final Consumer<Cut> committer;
+    private final Listener listener;
     private final Long2LongHashMap senders = new Long2LongHashMap(0);
     private final AtomicLong nextPosition;
     private long nextBatchId;
@@ -65,7 +72,7 @@ public final class EventProcessor implements Rejections.Origin {
             Bookmark from,
             boolean continuous,
             boolean checkpointed,
-            Consumer<Cut> committer) {
+            Listener listener) {
         dataflow = parts.dataflow;
         context = parts.context;
         state = parts.state;
@@ -77,7 +84,7 @@ public final class EventProcessor implements Rejections.Origin {
                 .toArray(Inlet[]::new);
         this.continuous = continuous;
         this.checkpointed = checkpointed;
-        this.committer = committer;
+        this.listener = listener;
         senders.putAll(from.senders());
         nextPosition = new AtomicLong(from.nextPosition());
         nextBatchId = from.nextBatchId();
@@ -201,6 +208,7 @@ public final class EventProcessor implements Rejections.Origin {
     private void beginBatch() {
         if (!inBatch) {
             inBatch = true;
+listener.onBatchBegun();
             if (!continuous) {
                 showClock();
             }
@@ -233,7 +241,7 @@ public final class EventProcessor implements Rejections.Origin {
                 Arrays.stream(streams).flatMap(stream -> stream.ledger.openSplit().stream()).toList(),
                 tables.versions());
         StateSnapshot snapshot = checkpointed ? state.snapshot() : null;
-        committer.accept(new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
+        listener.onCut(new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
         outputs.endEpoch(epoch);
     }
 
