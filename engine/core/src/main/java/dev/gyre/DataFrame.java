@@ -50,6 +50,16 @@ public final class DataFrame {
         return new DataFrame(session, Reshaping.deduplicate(table, List.of(columns), true));
     }
 
+    /** Starts saying how to run this query of a stream. */
+    public DataStreamWriter writeStream() {
+        return new DataStreamWriter(this);
+    }
+
+    /** Starts saying where to write this query of static data. */
+    public DataFrameWriter write() {
+        return new DataFrameWriter(this);
+    }
+
     public List<Row> collectAsList() {
         return new Batch(plan, session.settings()).collect(Row::copy);
     }

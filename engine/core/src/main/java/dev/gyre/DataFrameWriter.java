@@ -17,7 +17,9 @@ public final class DataFrameWriter {
 
     DataFrameWriter(DataFrame source) {
         if (source.isStreaming()) {
-            throw new GyreException("CALL_ON_STREAMING_DATASET_UNSUPPORTED", "write needs a query of static data. For a stream, use writeStream.");
+            throw new GyreException(
+                    "CALL_ON_STREAMING_DATASET_UNSUPPORTED",
+                    "write needs a query of static data. For a stream, use writeStream.");
         }
         this.source = source;
     }
@@ -29,7 +31,11 @@ public final class DataFrameWriter {
 
     /** What to do if there is data already: {@code errorIfExists}, which is the default, {@code append}, {@code overwrite} or {@code ignore}. */
     public DataFrameWriter mode(String saveMode) {
-        return option("saveMode", saveMode.equalsIgnoreCase("error") || saveMode.equalsIgnoreCase("default") ? "errorIfExists" : saveMode);
+        return option(
+                "saveMode",
+                saveMode.equalsIgnoreCase("error") || saveMode.equalsIgnoreCase("default")
+                        ? "errorIfExists"
+                        : saveMode);
     }
 
     public DataFrameWriter option(String key, String value) {
@@ -60,7 +66,10 @@ public final class DataFrameWriter {
         }
         Session session = source.session();
         Plan plan = source.plan();
-        BatchWrite.run(plan, session.settings(), session.connector(format).sink(plan.schema(), OutputMode.APPEND, session.context(options, false)));
+        BatchWrite.run(
+                plan,
+                session.settings(),
+                session.connector(format).sink(plan.schema(), OutputMode.APPEND, session.context(options, false)));
     }
 
     public void save(String path) {

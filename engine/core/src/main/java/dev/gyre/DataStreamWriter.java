@@ -3,15 +3,16 @@ package dev.gyre;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
-import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.connector.Options;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.connector.OutputNumber;
 import dev.gyre.connector.Sink;
 import dev.gyre.engine.internal.UnknownOptionException;
 import dev.gyre.engine.internal.dataflow.Output;
+import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.Environment;
 import dev.gyre.engine.internal.runtime.Explanation;
 import dev.gyre.engine.internal.runtime.Query;
@@ -51,7 +52,8 @@ public final class DataStreamWriter {
 
     DataStreamWriter(DataFrame source) {
         if (!source.isStreaming()) {
-            throw new GyreException("WRITE_STREAM_NOT_ALLOWED", "writeStream needs a query of a stream. For static data, use write.");
+            throw new GyreException(
+                    "WRITE_STREAM_NOT_ALLOWED", "writeStream needs a query of a stream. For static data, use write.");
         }
         this.source = source;
     }
@@ -138,7 +140,8 @@ public final class DataStreamWriter {
     /** Recovers the query from its checkpoint, if it has one, and returns when senders may send. */
     public StreamingQuery start() {
         Map<String, MemoryTable> tables = new HashMap<>();
-        StreamingQuery query = Query.start(spec(Map.of(), UnaryOperator.identity(), tables), Environment.of(source.session()));
+        StreamingQuery query =
+                Query.start(spec(Map.of(), UnaryOperator.identity(), tables), Environment.of(source.session()));
         tables.forEach(source.session().catalog()::register);
         return query;
     }
@@ -158,9 +161,15 @@ public final class DataStreamWriter {
         Schedule schedule = (trigger == null ? Trigger.DEFAULT : trigger).schedule();
         List<DataStreamWriter> writers = withOthers().toList();
         writers.stream().skip(1).forEach(DataStreamWriter::refuseQuerySettings);
-        List<Plan> plans = Optimizer.optimize(writers.stream().map(writer -> rewrite.apply(writer.source.analyzedPlan())).toList(), session().settings());
-Options all = options;
-for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with(override.getKey(), override.getValue()); }
+        List<Plan> plans = Optimizer.optimize(
+                writers.stream()
+                        .map(writer -> rewrite.apply(writer.source.analyzedPlan()))
+                        .toList(),
+                session().settings());
+        Options all = options;
+        for (Map.Entry<String, String> override : overrides.entrySet()) {
+            all = all.with(override.getKey(), override.getValue());
+        }
         List<QuerySpec.Result> results = IntStream.range(0, writers.size())
                 .mapToObj(i -> writers.get(i).result(plans.get(i), schedule, tables))
                 .toList();
@@ -176,7 +185,9 @@ for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with
     }
 
     private void refuseQuerySettings() {
-        Optional<String> key = QueryOptions.KEYS.stream().filter(known -> options.get(known) != null).findFirst();
+        Optional<String> key = QueryOptions.KEYS.stream()
+                .filter(known -> options.get(known) != null)
+                .findFirst();
         if (trigger != null || key.isPresent()) {
             throw new GyreException(
                     "INVALID_OPTION_VALUE",
@@ -188,10 +199,15 @@ for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with
     private QuerySpec.Result result(Plan plan, Schedule schedule, Map<String, MemoryTable> tables) {
         Options own = options.without(QueryOptions.KEYS);
         if (format == null && own.get("path") != null) {
-            throw new GyreException("MISSING_OPTION", "The sink has a path but no format. Name one, as in format(\"json\").");
+            throw new GyreException(
+                    "MISSING_OPTION", "The sink has a path but no format. Name one, as in format(\"json\").");
         }
         try {
-            return new QuerySpec.Result(new Output(plan, mode), name == null ? "" : name, sink(plan.schema(), own, schedule, tables), foreach);
+            return new QuerySpec.Result(
+                    new Output(plan, mode),
+                    name == null ? "" : name,
+                    sink(plan.schema(), own, schedule, tables),
+                    foreach);
         } catch (UnknownOptionException e) {
             throw e.alsoKnowing(QueryOptions.KEYS);
         }
@@ -205,12 +221,15 @@ for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with
         own.allowOnly(List.of());
         if (format == null) {
             BiConsumer<DataFrame, Long> action = foreachBatch;
-            return action == null ? null : new BatchSink("foreachBatch", false, (rows, id) -> runBatch(action, schema, rows, id));
+            return action == null
+                    ? null
+                    : new BatchSink("foreachBatch", false, (rows, id) -> runBatch(action, schema, rows, id));
         }
         if (name == null) {
             throw new GyreException("MISSING_OPTION", "A memory sink needs a queryName, which names its table.");
         }
-        return tables.computeIfAbsent(name, table -> new MemoryTable(table, schema)).sink(mode, schedule.continuous());
+        return tables.computeIfAbsent(name, table -> new MemoryTable(table, schema))
+                .sink(mode, schedule.continuous());
     }
 
     private void runBatch(BiConsumer<DataFrame, Long> action, StructType schema, List<BinaryRow> rows, long batchId) {
@@ -222,7 +241,9 @@ for (Map.Entry<String, String> override : overrides.entrySet()) { all = all.with
     }
 
     private DataStreamWriter sink(
-            @Nullable String newFormat, ForeachOutlet.@Nullable Receiver newForeach, @Nullable BiConsumer<DataFrame, Long> newForeachBatch) {
+            @Nullable String newFormat,
+            ForeachOutlet.@Nullable Receiver newForeach,
+            @Nullable BiConsumer<DataFrame, Long> newForeachBatch) {
         format = newFormat;
         foreach = newForeach;
         foreachBatch = newForeachBatch;

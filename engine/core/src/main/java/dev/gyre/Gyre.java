@@ -1,9 +1,12 @@
 package dev.gyre;
 
+import dev.gyre.api.StructType;
+import dev.gyre.engine.internal.runtime.Queries;
 import dev.gyre.engine.internal.session.Commands;
 import dev.gyre.engine.internal.session.Configuration;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.engine.internal.session.WarmUp;
+import dev.gyre.operators.internal.Ddl;
 
 /** The way in: it holds the settings, tables, functions and running queries. Any thread may use it. */
 public final class Gyre implements AutoCloseable {
@@ -41,6 +44,21 @@ public final class Gyre implements AutoCloseable {
     /** Starts reading a stream. */
     public DataStreamReader readStream() {
         return new DataStreamReader(session);
+    }
+
+    /** Declares a streaming table whose rows the program hands over, with columns such as "id BIGINT, ts TIMESTAMP". */
+    public Input input(String name, String schema) {
+        return input(name, Ddl.schema(schema, session.settings()));
+    }
+
+    public Input input(String name, StructType schema) {
+        session.requireOpen();
+        return new Input(session, name, schema);
+    }
+
+    /** The streaming queries that are running. */
+    public StreamingQueryManager streams() {
+        return Queries.of(session);
     }
 
     Session session() {

@@ -1,6 +1,7 @@
 package dev.gyre;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.InputTable;

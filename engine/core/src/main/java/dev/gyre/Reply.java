@@ -1,6 +1,7 @@
 package dev.gyre;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
@@ -43,7 +44,8 @@ public final class Reply {
     public Status status() {
         Status current = status;
         if (current == null) {
-            throw new GyreException("STALE_REPLY", "This reply ended when its sender was used again. Copy its rows to keep them.");
+            throw new GyreException(
+                    "STALE_REPLY", "This reply ended when its sender was used again. Copy its rows to keep them.");
         }
         return current;
     }
@@ -103,17 +105,26 @@ public final class Reply {
 
     private GyreException noRow(int index) {
         return switch (status()) {
-            case ROWS -> new GyreException("NO_SUCH_ROW", "The reply has %d row(s), so there is no row %d.".formatted(size(), index));
-            case NO_OUTPUT -> new GyreException("NO_OUTPUT", "The row produced no output. Ask status() or hasRows() first.");
+            case ROWS ->
+                new GyreException(
+                        "NO_SUCH_ROW", "The reply has %d row(s), so there is no row %d.".formatted(size(), index));
+            case NO_OUTPUT ->
+                new GyreException("NO_OUTPUT", "The row produced no output. Ask status() or hasRows() first.");
             case FAILED -> requireNonNull(mailbox.rowFailure());
-            case NOT_ACCEPTED -> new GyreException("CALL_NOT_ACCEPTED", "The query had no room for the row in time. It is safe to send again.");
-            case TIMED_OUT -> new GyreException("CALL_TIMED_OUT", "The row was accepted and counts, but its answer did not come in time.");
+            case NOT_ACCEPTED ->
+                new GyreException(
+                        "CALL_NOT_ACCEPTED", "The query had no room for the row in time. It is safe to send again.");
+            case TIMED_OUT ->
+                new GyreException(
+                        "CALL_TIMED_OUT", "The row was accepted and counts, but its answer did not come in time.");
         };
     }
 
     /** Whether it was made for this very schema, which is one query's. */
-@SuppressWarnings("ReferenceEquality")
-boolean isFor(StructType replySchema) { return schema == replySchema; }
+    @SuppressWarnings("ReferenceEquality")
+    boolean isFor(StructType replySchema) {
+        return schema == replySchema;
+    }
 
     Mailbox mailbox() {
         return mailbox;
@@ -121,7 +132,10 @@ boolean isFor(StructType replySchema) { return schema == replySchema; }
 
     /** Takes the outcome from a mailbox that has been answered. */
     Reply asAnswered() {
-        return as(mailbox.rowFailure() != null ? Status.FAILED : mailbox.rows().size() > 0 ? Status.ROWS : Status.NO_OUTPUT);
+        return as(
+                mailbox.rowFailure() != null
+                        ? Status.FAILED
+                        : mailbox.rows().size() > 0 ? Status.ROWS : Status.NO_OUTPUT);
     }
 
     Reply as(Status outcome) {

@@ -2,7 +2,9 @@ package dev.gyre;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.GyreException;
+import dev.gyre.api.Row;
 import dev.gyre.api.RowBuilder;
 import dev.gyre.engine.internal.runtime.InputTable;
 import dev.gyre.engine.internal.runtime.ring.Events;
@@ -12,7 +14,10 @@ import dev.gyre.engine.internal.runtime.stage.Intake;
 import dev.gyre.engine.internal.runtime.stage.Publisher;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,7 +38,7 @@ public final class Sender {
     private final RowBatch batch = new RowBatch();
     private final RowBatch named = new RowBatch();
     private final BinaryRow batchRow = new BinaryRow(0);
- private final Runnable countAccepted = this::countAccepted;
+    private final Runnable countAccepted = this::countAccepted;
     private InputTable.@Nullable Link counted;
     private AtomicLong sequence = new AtomicLong();
     private @Nullable Reply reply;
@@ -41,80 +46,165 @@ public final class Sender {
 
     Sender(InputTable input, @Nullable String name, int maxRowBytes) {
         this.input = input;
-        id = name == null ? ANONYMOUS : UUID.nameUUIDFromBytes((input.identity() + "\n" + name).getBytes(UTF_8)).getMostSignificantBits();
+        id = name == null
+                ? ANONYMOUS
+                : UUID.nameUUIDFromBytes((input.identity() + "\n" + name).getBytes(UTF_8))
+                        .getMostSignificantBits();
         builder = new RowBuilder(input.schema(), maxRowBytes);
     }
 
-    public Sender setNull(int index) { builder.setNull(index); return this; }
+    public Sender setNull(int index) {
+        builder.setNull(index);
+        return this;
+    }
 
-    public Sender setNull(String column) { return setNull(index(column)); }
+    public Sender setNull(String column) {
+        return setNull(index(column));
+    }
 
-    public Sender setBoolean(int index, boolean value) { builder.setBoolean(index, value); return this; }
+    public Sender setBoolean(int index, boolean value) {
+        builder.setBoolean(index, value);
+        return this;
+    }
 
-    public Sender setBoolean(String column, boolean value) { return setBoolean(index(column), value); }
+    public Sender setBoolean(String column, boolean value) {
+        return setBoolean(index(column), value);
+    }
 
-    public Sender setByte(int index, byte value) { builder.setByte(index, value); return this; }
+    public Sender setByte(int index, byte value) {
+        builder.setByte(index, value);
+        return this;
+    }
 
-    public Sender setByte(String column, byte value) { return setByte(index(column), value); }
+    public Sender setByte(String column, byte value) {
+        return setByte(index(column), value);
+    }
 
-    public Sender setShort(int index, short value) { builder.setShort(index, value); return this; }
+    public Sender setShort(int index, short value) {
+        builder.setShort(index, value);
+        return this;
+    }
 
-    public Sender setShort(String column, short value) { return setShort(index(column), value); }
+    public Sender setShort(String column, short value) {
+        return setShort(index(column), value);
+    }
 
-    public Sender setInt(int index, int value) { builder.setInt(index, value); return this; }
+    public Sender setInt(int index, int value) {
+        builder.setInt(index, value);
+        return this;
+    }
 
-    public Sender setInt(String column, int value) { return setInt(index(column), value); }
+    public Sender setInt(String column, int value) {
+        return setInt(index(column), value);
+    }
 
-    public Sender setLong(int index, long value) { builder.setLong(index, value); return this; }
+    public Sender setLong(int index, long value) {
+        builder.setLong(index, value);
+        return this;
+    }
 
-    public Sender setLong(String column, long value) { return setLong(index(column), value); }
+    public Sender setLong(String column, long value) {
+        return setLong(index(column), value);
+    }
 
-    public Sender setFloat(int index, float value) { builder.setFloat(index, value); return this; }
+    public Sender setFloat(int index, float value) {
+        builder.setFloat(index, value);
+        return this;
+    }
 
-    public Sender setFloat(String column, float value) { return setFloat(index(column), value); }
+    public Sender setFloat(String column, float value) {
+        return setFloat(index(column), value);
+    }
 
-    public Sender setDouble(int index, double value) { builder.setDouble(index, value); return this; }
+    public Sender setDouble(int index, double value) {
+        builder.setDouble(index, value);
+        return this;
+    }
 
-    public Sender setDouble(String column, double value) { return setDouble(index(column), value); }
+    public Sender setDouble(String column, double value) {
+        return setDouble(index(column), value);
+    }
 
     /** Rounds half up to the column's scale. */
-    public Sender setDecimal(int index, @Nullable BigDecimal value) { builder.setDecimal(index, value); return this; }
+    public Sender setDecimal(int index, @Nullable BigDecimal value) {
+        builder.setDecimal(index, value);
+        return this;
+    }
 
-    public Sender setDecimal(String column, @Nullable BigDecimal value) { return setDecimal(index(column), value); }
+    public Sender setDecimal(String column, @Nullable BigDecimal value) {
+        return setDecimal(index(column), value);
+    }
 
-    public Sender setString(int index, @Nullable CharSequence value) { builder.setString(index, value); return this; }
+    public Sender setString(int index, @Nullable CharSequence value) {
+        builder.setString(index, value);
+        return this;
+    }
 
-    public Sender setString(String column, @Nullable CharSequence value) { return setString(index(column), value); }
+    public Sender setString(String column, @Nullable CharSequence value) {
+        return setString(index(column), value);
+    }
 
-    public Sender setBytes(int index, byte @Nullable [] value) { builder.setBytes(index, value); return this; }
+    public Sender setBytes(int index, byte @Nullable [] value) {
+        builder.setBytes(index, value);
+        return this;
+    }
 
-    public Sender setBytes(String column, byte @Nullable [] value) { return setBytes(index(column), value); }
+    public Sender setBytes(String column, byte @Nullable [] value) {
+        return setBytes(index(column), value);
+    }
 
     /** Sets a timestamp, in microseconds since 1970. */
-    public Sender setEpochMicros(int index, long value) { builder.setEpochMicros(index, value); return this; }
+    public Sender setEpochMicros(int index, long value) {
+        builder.setEpochMicros(index, value);
+        return this;
+    }
 
-    public Sender setEpochMicros(String column, long value) { return setEpochMicros(index(column), value); }
+    public Sender setEpochMicros(String column, long value) {
+        return setEpochMicros(index(column), value);
+    }
 
-    public Sender setEpochMillis(int index, long value) { builder.setEpochMillis(index, value); return this; }
+    public Sender setEpochMillis(int index, long value) {
+        builder.setEpochMillis(index, value);
+        return this;
+    }
 
-    public Sender setEpochMillis(String column, long value) { return setEpochMillis(index(column), value); }
+    public Sender setEpochMillis(String column, long value) {
+        return setEpochMillis(index(column), value);
+    }
 
-    public Sender setInstant(int index, @Nullable Instant value) { builder.setInstant(index, value); return this; }
+    public Sender setInstant(int index, @Nullable Instant value) {
+        builder.setInstant(index, value);
+        return this;
+    }
 
-    public Sender setInstant(String column, @Nullable Instant value) { return setInstant(index(column), value); }
+    public Sender setInstant(String column, @Nullable Instant value) {
+        return setInstant(index(column), value);
+    }
 
-    public Sender setLocalDate(int index, @Nullable LocalDate value) { builder.setLocalDate(index, value); return this; }
+    public Sender setLocalDate(int index, @Nullable LocalDate value) {
+        builder.setLocalDate(index, value);
+        return this;
+    }
 
-    public Sender setLocalDate(String column, @Nullable LocalDate value) { return setLocalDate(index(column), value); }
+    public Sender setLocalDate(String column, @Nullable LocalDate value) {
+        return setLocalDate(index(column), value);
+    }
 
     /** Sets a column of any type from the object that {@link Row#get} gives for it, or a record for a struct. */
-    public Sender set(int index, @Nullable Object value) { builder.set(index, value); return this; }
+    public Sender set(int index, @Nullable Object value) {
+        builder.set(index, value);
+        return this;
+    }
 
-    public Sender set(String column, @Nullable Object value) { return set(index(column), value); }
+    public Sender set(String column, @Nullable Object value) {
+        return set(index(column), value);
+    }
 
-
-        /** Forgets the columns that have been set since the last row. */
-    public Sender clear() { builder.clear(); return this; }
+    /** Forgets the columns that have been set since the last row. */
+    public Sender clear() {
+        builder.clear();
+        return this;
+    }
 
     /** Hands the row over, waiting while the ring is full. Throws the query's failure, or that none is running. */
     public void send() {
@@ -132,7 +222,8 @@ public final class Sender {
     public Reply call(Duration timeout) {
         BinaryRow row = take();
         InputTable.Link link = callableLink();
-        Reply current = reply != null && reply.isFor(link.replySchema()) ? reply : new Reply(link.replySchema(), new Mailbox());
+        Reply current =
+                reply != null && reply.isFor(link.replySchema()) ? reply : new Reply(link.replySchema(), new Mailbox());
         // Until the answer is in, the mailbox is the stage's. If this call throws or times out, it stays so.
         reply = null;
         current.mailbox().reset();
@@ -155,7 +246,8 @@ public final class Sender {
         endReply();
         try {
             InputTable.Link link = input.link();
-            publisher.sendAll(link.intake(), tag(Events.ROW, link), id == ANONYMOUS ? batch : numbered(link), countAccepted);
+            publisher.sendAll(
+                    link.intake(), tag(Events.ROW, link), id == ANONYMOUS ? batch : numbered(link), countAccepted);
         } finally {
             batch.clear();
         }
@@ -199,7 +291,9 @@ public final class Sender {
         if (!handOver(link, Events.ROW | Events.CALL, row, to.mailbox(), timeoutNanos)) {
             return to.as(Reply.Status.NOT_ACCEPTED);
         }
-        return publisher.await(link.intake(), to.mailbox(), timeoutNanos) ? to.asAnswered() : to.as(Reply.Status.TIMED_OUT);
+        return publisher.await(link.intake(), to.mailbox(), timeoutNanos)
+                ? to.asAnswered()
+                : to.as(Reply.Status.TIMED_OUT);
     }
 
     private BinaryRow take() {
@@ -214,13 +308,15 @@ public final class Sender {
         }
     }
 
-    private boolean handOver(InputTable.Link link, int kind, BinaryRow row, @Nullable Mailbox caller, long timeoutNanos) {
+    private boolean handOver(
+            InputTable.Link link, int kind, BinaryRow row, @Nullable Mailbox caller, long timeoutNanos) {
         if (id == ANONYMOUS) {
             return publisher.send(link.intake(), tag(kind, link), row.buffer(), row.length(), caller, timeoutNanos);
         }
         named.clear();
         addNumbered(row, sequence(link).getPlain() + 1);
-        boolean accepted = publisher.send(link.intake(), tag(kind, link), named.buffer(), named.length(0), caller, timeoutNanos);
+        boolean accepted =
+                publisher.send(link.intake(), tag(kind, link), named.buffer(), named.length(0), caller, timeoutNanos);
         if (accepted) {
             countAccepted();
         }
@@ -235,8 +331,6 @@ public final class Sender {
         }
         return named;
     }
-
-    
 
     private void addNumbered(BinaryRow row, long number) {
         named.add(row);

@@ -16,7 +16,8 @@ public interface StreamingQuery extends AutoCloseable {
     /** New for each run. */
     UUID runId();
 
-    @Nullable String name();
+    @Nullable
+    String name();
 
     boolean isActive();
 
@@ -45,7 +46,8 @@ public interface StreamingQuery extends AutoCloseable {
     StreamingQueryStatus status();
 
     /** The report of the last batch or epoch, or null before the first. */
-    @Nullable StreamingQueryProgress lastProgress();
+    @Nullable
+    StreamingQueryProgress lastProgress();
 
     /** The last 100 reports, oldest first. */
     List<StreamingQueryProgress> recentProgress();

@@ -13,7 +13,8 @@ public abstract class StreamingQueryListener {
     public void onQueryTerminated(QueryTerminatedEvent event) {}
 
     /** A query has recovered, and takes input. */
-    public record QueryStartedEvent(UUID id, UUID runId, @Nullable String name, String timestamp) {}
+    public record QueryStartedEvent(
+            UUID id, UUID runId, @Nullable String name, String timestamp) {}
 
     /** A batch or epoch has been committed. */
     public record QueryProgressEvent(StreamingQueryProgress progress) {}

@@ -11,7 +11,10 @@ public interface StreamingQueryManager {
 
     /** The active query with this id, or null. */
     default @Nullable StreamingQuery get(UUID id) {
-        return active().stream().filter(query -> query.id().equals(id)).findFirst().orElse(null);
+        return active().stream()
+                .filter(query -> query.id().equals(id))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Waits until any query has ended since {@link #resetTerminated}, and throws its failure if it had one. */

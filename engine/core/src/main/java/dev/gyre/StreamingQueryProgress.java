@@ -14,7 +14,8 @@ public interface StreamingQueryProgress {
 
     UUID runId();
 
-    @Nullable String name();
+    @Nullable
+    String name();
 
     /** When the batch began, in ISO 8601. */
     String timestamp();
@@ -53,7 +54,8 @@ public interface StreamingQueryProgress {
     Map<String, Double> latencyMicros();
 
     /** The stream whose watermark is the lowest. */
-    @Nullable String watermarkHeldBy();
+    @Nullable
+    String watermarkHeldBy();
 
     /** For each table that is joined to, how long ago its version was last known to be current. */
     Map<String, Long> staticTableAgeMs();
@@ -80,9 +82,11 @@ public interface StreamingQueryProgress {
     interface SourceProgress {
         String description();
 
-        @Nullable String startOffset();
+        @Nullable
+        String startOffset();
 
-        @Nullable String endOffset();
+        @Nullable
+        String endOffset();
 
         long numInputRows();
 

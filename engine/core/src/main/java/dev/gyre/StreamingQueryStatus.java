@@ -1,6 +1,5 @@
 package dev.gyre;
 
-
 /** What a query is doing at one moment. Only Gyre implements this interface. */
 public interface StreamingQueryStatus {
     /** In words. While senders are held back, it names the cause. */

@@ -1,12 +1,10 @@
 package dev.gyre;
 
-import java.time.temporal.ChronoUnit;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.dataflow.Output;
 import dev.gyre.engine.internal.plan.Plan;
-import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.planner.Plans;
 import dev.gyre.engine.internal.runtime.InputTable;
 import dev.gyre.engine.internal.runtime.Query;
@@ -21,6 +19,7 @@ import dev.gyre.operators.internal.row.Records;
 import dev.gyre.operators.internal.row.Values;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +152,8 @@ public final class TestDriver implements AutoCloseable {
         QuerySpec spec = writer.spec(options, tables::wrap, memory);
         Output first = spec.results().get(0).output();
         continuous = spec.schedule().continuous();
-        Query started = Query.start(spec.with(new QuerySpec.Result(first, "", output.inMode(first.mode()), null)), environment);
+        Query started =
+                Query.start(spec.with(new QuerySpec.Result(first, "", output.inMode(first.mode()), null)), environment);
         memory.forEach(session.catalog()::register);
         return started;
     }
@@ -173,11 +173,14 @@ public final class TestDriver implements AutoCloseable {
                 .map(InputTable.class::cast)
                 .filter(table -> table.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> new GyreException("NOT_AN_INPUT", "%s is not an Input, so it cannot be sent to.".formatted(name)));
+                .orElseThrow(() -> new GyreException(
+                        "NOT_AN_INPUT", "%s is not an Input, so it cannot be sent to.".formatted(name)));
         List<@Nullable Object> columns = columns(input.schema(), values);
         if (columns.size() != input.schema().size()) {
             throw new GyreException(
-                    "WRONG_NUM_VALUES", "%d values were given for %s (%s).".formatted(columns.size(), name, input.schema().toDDL()));
+                    "WRONG_NUM_VALUES",
+                    "%d values were given for %s (%s)."
+                            .formatted(columns.size(), name, input.schema().toDDL()));
         }
         Sender sender = new Sender(input, null, session.settings().maxRowBytes());
         for (int i = 0; i < columns.size(); i++) {
@@ -188,7 +191,8 @@ public final class TestDriver implements AutoCloseable {
 
     /** A row or record is the whole row, unless the only column is a struct. */
     private static List<@Nullable Object> columns(StructType schema, @Nullable Object[] values) {
-        boolean whole = values.length == 1 && !(schema.size() == 1 && schema.field(0).dataType() instanceof StructType);
+        boolean whole =
+                values.length == 1 && !(schema.size() == 1 && schema.field(0).dataType() instanceof StructType);
         if (whole && values[0] instanceof Row row) {
             return row.toList();
         }
@@ -196,6 +200,6 @@ public final class TestDriver implements AutoCloseable {
     }
 
     private Plan planOf(String name) {
-        return Gyre.table(session, name).analyzedPlan();
+        return new DataFrameReader(session).table(name).analyzedPlan();
     }
 }

@@ -4,8 +4,8 @@ import java.util.regex.Pattern;
 
 /** Tells which options must stay out of logs, plans and checkpoints. */
 public final class Secrets {
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)secret|password|passwd|token|credential|jaas|signature|(access|account|api|private).?key|url|connection");
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)secret|password|passwd|token|credential|jaas|signature|(access|account|api|private).?key|url|connection");
 
     private Secrets() {}
 

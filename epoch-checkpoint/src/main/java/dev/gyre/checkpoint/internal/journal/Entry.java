@@ -44,12 +44,19 @@ public final class Entry {
     }
 
     /** Gives it another tag, and keeps its mark. */
-public Entry retag(int newTag) { tag = newTag; return this; }
+    public Entry retag(int newTag) {
+        tag = newTag;
+        return this;
+    }
 
-/** Gives it another payload, and keeps its tag and mark. */
-public void replacePayload(UnsafeBuffer payload, int bytes) { buffer = payload; offset = 0; length = bytes; }
+    /** Gives it another payload, and keeps its tag and mark. */
+    public void replacePayload(UnsafeBuffer payload, int bytes) {
+        buffer = payload;
+        offset = 0;
+        length = bytes;
+    }
 
-/** Works out the payload's checksum. The payload must be on the heap. */
+    /** Works out the payload's checksum. The payload must be on the heap. */
     public Entry sum(CRC32C crc) {
         crc.reset();
         crc.update(buffer.byteArray(), buffer.wrapAdjustment() + offset, length);

@@ -1,7 +1,5 @@
 package dev.gyre.engine.internal.runtime;
 
-import java.security.SecureRandom;
-import java.util.random.RandomGenerator;
 import dev.gyre.checkpoint.internal.epoch.CheckpointLock;
 import dev.gyre.checkpoint.internal.journal.JournalDisk;
 import dev.gyre.checkpoint.internal.journal.LocalJournalDisk;
@@ -10,6 +8,8 @@ import dev.gyre.engine.internal.runtime.agent.ThreadScheduler;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.storage.Storage;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
 
 /** All that a query takes from the world: threads, clocks, disks and chance. Tests and simulations pass in their own. */
 public interface Environment {

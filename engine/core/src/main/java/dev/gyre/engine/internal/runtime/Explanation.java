@@ -19,10 +19,16 @@ public final class Explanation {
     static String of(QuerySpec spec, PhysicalPlan plan) {
         Generation.Keeping keeping = spec.keeping(plan.streams());
         List<QuerySpec.Result> results = spec.withDeadLetters();
-        List<String> lines = new ArrayList<>(List.of("Trigger: " + spec.schedule(), "Durability: " + durability(spec, keeping)));
+        List<String> lines =
+                new ArrayList<>(List.of("Trigger: " + spec.schedule(), "Durability: " + durability(spec, keeping)));
         section(lines, "Stage", plan.explain());
         section(lines, "Threads", threads(spec, plan, keeping, results));
-        section(lines, "Sinks", results.stream().map(result -> describe(result) + ": " + guarantee(spec, result, keeping)).toList());
+        section(
+                lines,
+                "Sinks",
+                results.stream()
+                        .map(result -> describe(result) + ": " + guarantee(spec, result, keeping))
+                        .toList());
         section(lines, "Warnings", plan.warnings());
         return String.join("\n", lines);
     }
@@ -41,9 +47,10 @@ public final class Explanation {
 
     private static String durability(QuerySpec spec, Generation.Keeping keeping) {
         return switch (keeping) {
-            case NONE -> spec.options().checkpointLocation() == null
-                    ? "none, as there is no checkpointLocation"
-                    : "checkpoint; a row is safe from the next commit on";
+            case NONE ->
+                spec.options().checkpointLocation() == null
+                        ? "none, as there is no checkpointLocation"
+                        : "checkpoint; a row is safe from the next commit on";
             case PLANS -> "each micro-batch is recorded before it runs, and read again after a crash";
             case ROWS -> "process; a row that was accepted survives kill -9";
             case SYNCED_ROWS -> "power; a row that was accepted survives a power loss";
@@ -56,10 +63,14 @@ public final class Explanation {
         plan.streams().stream()
                 .filter(stream -> spec.schedule().continuous() && stream instanceof ConnectorRelation)
                 .forEach(stream -> threads.add("source: reads " + stream.identity() + " into the input ring"));
-        threads.add(spec.inline(plan.streams())
-                ? "stage: inline, on each sender's thread in turn"
-                : "stage: takes rows from the input ring; waitStrategy " + spec.options().waitStrategy().name().toLowerCase(Locale.ROOT));
-        results.stream().filter(result -> result.sink() != null).forEach(result -> threads.add("sink: writes " + describe(result)));
+        threads.add(
+                spec.inline(plan.streams())
+                        ? "stage: inline, on each sender's thread in turn"
+                        : "stage: takes rows from the input ring; waitStrategy "
+                                + spec.options().waitStrategy().name().toLowerCase(Locale.ROOT));
+        results.stream()
+                .filter(result -> result.sink() != null)
+                .forEach(result -> threads.add("sink: writes " + describe(result)));
         threads.add((keeping.rows() ? "journal, " : "") + "trigger, commit, clock: parked unless they have work");
         return threads;
     }
@@ -68,14 +79,19 @@ public final class Explanation {
         if (result.sink() == null && result.foreach() == null) {
             return "each reply goes to its caller alone";
         }
-        Sink.Guarantee guarantee = result.sink() == null ? Sink.Guarantee.AT_LEAST_ONCE : result.sink().guarantee();
+        Sink.Guarantee guarantee = result.sink() == null
+                ? Sink.Guarantee.AT_LEAST_ONCE
+                : result.sink().guarantee();
         String promise = switch (guarantee) {
             case EXACTLY_ONCE_AT_COMMIT -> "exactly once, visible at the commit";
-            case EXACTLY_ONCE_AT_ONCE -> keeping == Generation.Keeping.NONE && spec.options().checkpointLocation() != null
-                    ? "at least once, visible at once"
-                    : "exactly once, visible at once";
+            case EXACTLY_ONCE_AT_ONCE ->
+                keeping == Generation.Keeping.NONE && spec.options().checkpointLocation() != null
+                        ? "at least once, visible at once"
+                        : "exactly once, visible at once";
             case AT_LEAST_ONCE -> "at least once";
         };
-        return spec.options().checkpointLocation() == null ? promise + " (across restarts only with a checkpoint)" : promise;
+        return spec.options().checkpointLocation() == null
+                ? promise + " (across restarts only with a checkpoint)"
+                : promise;
     }
 }

@@ -30,6 +30,7 @@ import dev.gyre.engine.internal.runtime.stage.Publisher;
 import dev.gyre.engine.internal.runtime.stage.SplitLedger;
 import dev.gyre.engine.internal.runtime.stage.Stage;
 import dev.gyre.engine.internal.runtime.stage.Ticker;
+import dev.gyre.engine.internal.runtime.table.TableRefresher;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Layout;
@@ -59,12 +60,14 @@ final class GoLive {
         this.crew = crew;
         spec = from.spec();
         RunDescription description = new RunDescription(spec.options().onError() != OnError.FAIL, from.streams());
-        generation = new Generation(from.generation(), from.processor().nextPosition(), from.keeping(), description.toBytes());
+        generation = new Generation(
+                from.generation(), from.processor().nextPosition(), from.keeping(), description.toBytes());
         budget = new JournalBudget(journalLimit(), from.committer()::completedEpoch);
     }
 
     /** Null until the ring exists. */
-    @Nullable Running running() {
+    @Nullable
+    Running running() {
         return running;
     }
 
@@ -77,7 +80,10 @@ final class GoLive {
         running = live;
 
         CheckpointFolder folder = from.folder();
-        BatchPlans plans = new BatchPlans(folder == null ? null : folder.journal(), generation, live.intake().ring());
+        BatchPlans plans = new BatchPlans(
+                folder == null ? null : folder.journal(),
+                generation,
+                live.intake().ring());
         commitFirstEpoch(live, plans);
         from.committer().recovered();
         if (bounded) {
@@ -92,13 +98,18 @@ final class GoLive {
                 live.barriers(),
                 live.demand(),
                 query.lifecycle());
-        if (spec.schedule().continuous()) { keepTablesCurrent(live.intake()); }
-query.goLive(live, senders);
+        if (spec.schedule().continuous()) {
+            keepTablesCurrent(live.intake());
+        }
+        query.goLive(live, senders);
         if (spec.schedule().continuous()) {
             driveContinuously(driving);
         } else {
             List<SplitCursor> cursors = List.copyOf(from.cursors().values());
-            crew.start("trigger", new MicroBatchTrigger(driving, cursors, from.tables(), plans, budget::filling), live.demand().newBell());
+            crew.start(
+                    "trigger",
+                    new MicroBatchTrigger(driving, cursors, from.tables(), plans, budget::filling),
+                    live.demand().newBell());
         }
     }
 
@@ -127,17 +138,21 @@ query.goLive(live, senders);
         Sequence synced = from.keeping() == Generation.Keeping.SYNCED_ROWS ? new Sequence() : null;
         Doorbell stageBell = new Doorbell();
         Doorbell journalBell = new Doorbell();
-        InputRing ring = new InputRing(file == null ? Slots.onHeap(shape) : crew.own(file).slots(), file != null, released, journalBell);
+        InputRing ring = new InputRing(
+                file == null ? Slots.onHeap(shape) : crew.own(file).slots(), file != null, released, journalBell);
         Stage.Wiring wiring = new Stage.Wiring(ring, processed, synced, journalBell);
         if (folder != null && file != null) {
-            int segmentBytes = (int) Math.min(environment.sizes().segmentBytes(), Math.max(1 << 20, journalLimit() / 8));
-            Journaller.Files files = new Journaller.Files(generation, file, folder.journal().writer(generation, segmentBytes));
+            int segmentBytes =
+                    (int) Math.min(environment.sizes().segmentBytes(), Math.max(1 << 20, journalLimit() / 8));
+            Journaller.Files files =
+                    new Journaller.Files(generation, file, folder.journal().writer(generation, segmentBytes));
             crew.start("journal", new Journaller(wiring, released, stageBell, files, budget), journalBell);
         }
 
         boolean inline = spec.inline(from.plan().streams());
         WaitStrategy waiting = spec.options().waitStrategy();
-        Stage stage = new Stage(wiring, from.processor(), query.latencyRecorder(), inline, query.scheduler(), query.lifecycle());
+        Stage stage = new Stage(
+                wiring, from.processor(), query.latencyRecorder(), inline, query.scheduler(), query.lifecycle());
         Ticker ticker = new Ticker();
         Intake.Handoff handoff = new Intake.Handoff(stage, synced == null ? stageBell : journalBell, inline, waiting);
         Intake intake = new Intake(wiring, handoff, ticker, query.scheduler(), query.lifecycle());
@@ -152,11 +167,20 @@ query.goLive(live, senders);
         long longest = CONTROL_BYTES;
         for (Relation stream : from.plan().streams()) {
             StructType schema = stream.schema();
-            long tails = schema.fields().stream().filter(field -> Layout.of(field.dataType()) == Layout.SLICE).count();
+            long tails = schema.fields().stream()
+                    .filter(field -> Layout.of(field.dataType()) == Layout.SLICE)
+                    .count();
             int fixed = BinaryRow.fixedBytes(schema.size()) + Events.NAMED_BYTES;
             usual = Math.max(usual, fixed + (int) tails * USUAL_TAIL_BYTES);
-            boolean badRecords = stream instanceof ConnectorRelation && spec.options().onError() != OnError.FAIL;
-            longest = Math.max(longest, CONTROL_BYTES + (long) (tails > 0 || badRecords ? spec.session().settings().maxRowBytes() : fixed));
+            boolean badRecords =
+                    stream instanceof ConnectorRelation && spec.options().onError() != OnError.FAIL;
+            longest = Math.max(
+                    longest,
+                    CONTROL_BYTES
+                            + (long)
+                                    (tails > 0 || badRecords
+                                            ? spec.session().settings().maxRowBytes()
+                                            : fixed));
         }
         Environment.Sizes sizes = environment.sizes();
         int ringBytes = from.keeping().rows() ? sizes.durableRingBytes() : sizes.ringBytes();
@@ -176,18 +200,24 @@ query.goLive(live, senders);
     }
 
     /** The replay used the checkpoint's copies, so the current versions are swapped in before any new row. */
-private void keepTablesCurrent(Intake intake) {
-if (!from.tables().relations().isEmpty()) {
-TableRefresher refresher = new TableRefresher(from.tables(), intake, table -> spec.options().refreshIntervalMicros(table));
-refresher.refreshAll();
-crew.start("tables", refresher, new Doorbell());
-}
-}
+    private void keepTablesCurrent(Intake intake) {
+        if (!from.tables().relations().isEmpty()) {
+            TableRefresher refresher = new TableRefresher(
+                    from.tables(), intake, table -> spec.options().refreshIntervalMicros(table));
+            refresher.refreshAll();
+            crew.start("tables", refresher, new Doorbell());
+        }
+    }
 
-private void driveContinuously(Driving driving) {
-        List<SourceReader> readers = from.cursors().values().stream().map(cursor -> new SourceReader(cursor, driving)).toList();
+    private void driveContinuously(Driving driving) {
+        List<SourceReader> readers = from.cursors().values().stream()
+                .map(cursor -> new SourceReader(cursor, driving))
+                .toList();
         readers.forEach(reader -> crew.start("source", reader, driving.demand().newBell()));
-        crew.start("trigger", new ContinuousTrigger(driving, readers, budget::filling), driving.demand().newBell());
+        crew.start(
+                "trigger",
+                new ContinuousTrigger(driving, readers, budget::filling),
+                driving.demand().newBell());
     }
 
     private long journalLimit() {

@@ -75,7 +75,8 @@ public final class InputTable implements Relation {
                 ? cause
                 : new GyreException(
                         "QUERY_NOT_RUNNING",
-                        "No running query reads the input %s. Start one with writeStream().start() before sending.".formatted(name));
+                        "No running query reads the input %s. Start one with writeStream().start() before sending."
+                                .formatted(name));
     }
 
     synchronized void reserve(Query query) {

@@ -64,7 +64,9 @@ final class Launch {
         crew = new Crew(query.label(), scheduler, lifecycle);
         settings = spec.session().settings();
         DistinctKeys keys = new DistinctKeys();
-        streams = plan.streams().stream().map(stream -> new StreamInfo(keys.of(stream.identity()), stream.schema())).toList();
+        streams = plan.streams().stream()
+                .map(stream -> new StreamInfo(keys.of(stream.identity()), stream.schema()))
+                .toList();
         keeping = spec.keeping(plan.streams());
     }
 
@@ -90,24 +92,59 @@ final class Launch {
         }
         query.reserveInputs();
         String location = spec.options().checkpointLocation();
-        CheckpointFolder folder = location == null ? null : crew.own(new CheckpointFolder(location, environment.storage(location), environment));
+        CheckpointFolder folder = location == null
+                ? null
+                : crew.own(new CheckpointFolder(location, environment.storage(location), environment));
         Restored from = restore(folder);
-        UUID id = folder == null ? new UUID(environment.random().nextLong(), environment.random().nextLong()) : folder.epochs().id();
+        UUID id = folder == null
+                ? new UUID(environment.random().nextLong(), environment.random().nextLong())
+                : folder.epochs().id();
         long generation = folder == null ? 1 : Replayer.nextGeneration(folder.journal(), from);
         Map<Integer, SplitCursor> cursors = openSources();
 
-        Sinks sinks = new Sinks(spec.withDeadLetters(), from, id, generation, new Sinks.Buffering(environment.sizes().backlogBytes(), spillFor(folder)), query);
+        Sinks sinks = new Sinks(
+                spec.withDeadLetters(),
+                from,
+                id,
+                generation,
+                new Sinks.Buffering(environment.sizes().backlogBytes(), spillFor(folder)),
+                query);
         Outputs outputs = new Outputs(sinks.outlets(), spec.results().size());
         StaticTables tables = crew.own(new StaticTables(plan.staticSides(), folder == null ? null : folder.epochs()));
         EventProcessor.Parts parts = build(from, id, outputs, tables);
-        ProgressLog progress = query.identify(id, new ProgressLog.Subjects(streams, sinks.descriptions(), sinks::backlogBytes, tables));
-        Committer committer = new Committer(folder, from, sinks.participants(), plan.describeState(), sinks.committerBell(), progress.listener(demand::ringAll));
-        EventProcessor processor = new EventProcessor(parts, streams, from.bookmark(), spec.schedule().continuous(), folder != null, progress.listener(committer));
+        ProgressLog progress = query.identify(
+                id, new ProgressLog.Subjects(streams, sinks.descriptions(), sinks::backlogBytes, tables));
+        Committer committer = new Committer(
+                folder,
+                from,
+                sinks.participants(),
+                plan.describeState(),
+                sinks.committerBell(),
+                progress.listener(demand::ringAll));
+        EventProcessor processor = new EventProcessor(
+                parts,
+                streams,
+                from.bookmark(),
+                spec.schedule().continuous(),
+                folder != null,
+                progress.listener(committer));
         crew.own(committer::release);
         sinks.start(crew);
         crew.start("commit", committer, sinks.committerBell());
 
-        Recovered recovered = new Recovered(spec, plan, streams, keeping, generation, folder, processor, committer, cursors, tables, demand, parts.dataflow().needsTicks());
+        Recovered recovered = new Recovered(
+                spec,
+                plan,
+                streams,
+                keeping,
+                generation,
+                folder,
+                processor,
+                committer,
+                cursors,
+                tables,
+                demand,
+                parts.dataflow().needsTicks());
         if (folder != null) {
             replay(folder, from, recovered);
         }
@@ -115,9 +152,12 @@ final class Launch {
     }
 
     private Restored restore(@Nullable CheckpointFolder folder) {
-        MemoryBudget budget = new MemoryBudget(settings.limit(Limit.STATE_MEMORY_BYTES), settings.limit(Limit.STATE_DISK_BYTES));
+        MemoryBudget budget =
+                new MemoryBudget(settings.limit(Limit.STATE_MEMORY_BYTES), settings.limit(Limit.STATE_DISK_BYTES));
         boolean continuous = spec.schedule().continuous();
-        Restored from = folder == null ? Restored.nothing(budget, continuous) : Restored.from(folder.epochs(), plan, budget, continuous);
+        Restored from = folder == null
+                ? Restored.nothing(budget, continuous)
+                : Restored.from(folder.epochs(), plan, budget, continuous);
         crew.own(from.state());
         Stream.concat(plan.warnings().stream(), from.change().notes().stream())
                 .forEach(warning -> LOG.warn("Query {}: {}", query.label(), warning));
@@ -144,11 +184,14 @@ final class Launch {
     /** Output spills only where input cannot wait for it. */
     private Function<String, Backlog.@Nullable Spill> spillFor(@Nullable CheckpointFolder folder) {
         boolean sent = plan.streams().stream().anyMatch(InputTable.class::isInstance);
-        return sinkName -> folder == null || !sent ? null : folder.backlog(sinkName, settings.limit(Limit.JOURNAL_BYTES));
+        return sinkName ->
+                folder == null || !sent ? null : folder.backlog(sinkName, settings.limit(Limit.JOURNAL_BYTES));
     }
 
-    private EventProcessor.Parts build(Restored from, UUID id, Outputs outputs, StaticTables tables) throws IOException {
-        Rejections rejections = new Rejections(spec.options().onError(), spec.options().keepsLateRows(), outputs, settings);
+    private EventProcessor.Parts build(Restored from, UUID id, Outputs outputs, StaticTables tables)
+            throws IOException {
+        Rejections rejections =
+                new Rejections(spec.options().onError(), spec.options().keepsLateRows(), outputs, settings);
         RowContext context = new RowContext(id.getMostSignificantBits() ^ id.getLeastSignificantBits(), rejections);
         context.tick(scheduler.nowMicros());
         Dataflow dataflow = crew.own(plan.instantiate(from.state(), context, outputs.results()));
@@ -177,7 +220,11 @@ final class Launch {
                 throw new GyreException(
                         "CHECKPOINT_BEHIND_SINK",
                         "The sink %s holds epoch %d, but the checkpoint %s ends at epoch %d. Is it an old copy? Restore the newest one, or start on a new checkpointLocation."
-                                .formatted(sink.writer().destination(), sink.writer().publishedAtOpen(), spec.options().checkpointLocation(), committer.completedEpoch()));
+                                .formatted(
+                                        sink.writer().destination(),
+                                        sink.writer().publishedAtOpen(),
+                                        spec.options().checkpointLocation(),
+                                        committer.completedEpoch()));
             }
         }
     }

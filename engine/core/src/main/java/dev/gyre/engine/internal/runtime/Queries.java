@@ -1,6 +1,9 @@
 package dev.gyre.engine.internal.runtime;
 
-import java.util.concurrent.ThreadPoolExecutor;
+import dev.gyre.StreamingQuery;
+import dev.gyre.StreamingQueryListener;
+import dev.gyre.StreamingQueryManager;
+import dev.gyre.StreamingQueryProgress;
 import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.runtime.progress.ProgressLog;
 import dev.gyre.engine.internal.session.Session;
@@ -10,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +29,12 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
     private final List<StreamingQueryListener> listeners = new CopyOnWriteArrayList<>();
 
     /** One thread while there are events, so that a slow listener delays no query and all see them in order. */
-    private final ExecutorService events = new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-        Thread thread = new Thread(task, "gyre-listeners");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService events =
+            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                Thread thread = new Thread(task, "gyre-listeners");
+                thread.setDaemon(true);
+                return thread;
+            });
 
     private @Nullable Query lastEnded;
 
@@ -41,11 +46,16 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
 
     /** Waits first for queries that are ending, since they may hold the new one's name, inputs or checkpoint. */
     void add(Query query) {
-        queries.stream().filter(other -> other.lifecycle().stopping() && !other.onOwnThread()).forEach(other -> other.awaitEnd(ENDING_NANOS));
+        queries.stream()
+                .filter(other -> other.lifecycle().stopping() && !other.onOwnThread())
+                .forEach(other -> other.awaitEnd(ENDING_NANOS));
         synchronized (this) {
-            if (query.name() != null && queries.stream().anyMatch(other -> query.name().equals(other.name()))) {
+            if (query.name() != null
+                    && queries.stream().anyMatch(other -> query.name().equals(other.name()))) {
                 throw new GyreException(
-                        "QUERY_NAME_IN_USE", "A query named %s is already running. Stop it, or choose another name.".formatted(query.name()));
+                        "QUERY_NAME_IN_USE",
+                        "A query named %s is already running. Stop it, or choose another name."
+                                .formatted(query.name()));
             }
             queries.add(query);
         }
@@ -59,13 +69,15 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
             }
             notifyAll();
             Optional<String> failure = query.exception().map(Throwable::getMessage);
-            tell(listener -> listener.onQueryTerminated(new StreamingQueryListener.QueryTerminatedEvent(query.id(), query.runId(), failure)));
+            tell(listener -> listener.onQueryTerminated(
+                    new StreamingQueryListener.QueryTerminatedEvent(query.id(), query.runId(), failure)));
         }
     }
 
     void onStarted(Query query) {
         String now = ProgressLog.timestamp(query.scheduler().nowMicros());
-        tell(listener -> listener.onQueryStarted(new StreamingQueryListener.QueryStartedEvent(query.id(), query.runId(), query.name(), now)));
+        tell(listener -> listener.onQueryStarted(
+                new StreamingQueryListener.QueryStartedEvent(query.id(), query.runId(), query.name(), now)));
     }
 
     void onProgress(StreamingQueryProgress progress) {
@@ -86,7 +98,10 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
 
     @Override
     public List<StreamingQuery> active() {
-        return queries.stream().filter(Query::isActive).map(StreamingQuery.class::cast).toList();
+        return queries.stream()
+                .filter(Query::isActive)
+                .map(StreamingQuery.class::cast)
+                .toList();
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.gyre.engine.internal.runtime;
 
+import dev.gyre.StreamingQuery;
+import dev.gyre.StreamingQueryProgress;
+import dev.gyre.StreamingQueryStatus;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
@@ -46,7 +49,8 @@ public final class Query implements StreamingQuery {
     private volatile @Nullable Running running;
     private volatile boolean ended;
 
-    private record Reading(int stream, StructType replySchema, @Nullable String whyNotCallable) {}
+    private record Reading(
+            int stream, StructType replySchema, @Nullable String whyNotCallable) {}
 
     Query(QuerySpec spec, PhysicalPlan plan, Scheduler scheduler, Queries queries) {
         this.scheduler = scheduler;
@@ -58,8 +62,13 @@ public final class Query implements StreamingQuery {
         progress = new ProgressLog(runId, name, scheduler, latencies, queries::onProgress);
         for (int stream = 0; stream < plan.streams().size(); stream++) {
             if (plan.streams().get(stream) instanceof InputTable input) {
-                String why = spec.schedule().continuous() ? plan.whyNotCallable(stream) : "it runs in micro-batches and not under Trigger.continuous";
-                inputs.put(input, new Reading(stream, spec.results().get(0).output().plan().schema(), why));
+                String why = spec.schedule().continuous()
+                        ? plan.whyNotCallable(stream)
+                        : "it runs in micro-batches and not under Trigger.continuous";
+                inputs.put(
+                        input,
+                        new Reading(
+                                stream, spec.results().get(0).output().plan().schema(), why));
             }
         }
     }
@@ -155,11 +164,18 @@ public final class Query implements StreamingQuery {
         Running live = running;
         GyreException failure = lifecycle.failure();
         if (failure != null || live == null) {
-            return new Status(failure != null ? "Terminated with exception: " + failure.getMessage() : ended ? "Stopped" : "Initializing sources", false, false);
+            return new Status(
+                    failure != null
+                            ? "Terminated with exception: " + failure.getMessage()
+                            : ended ? "Stopped" : "Initializing sources",
+                    false,
+                    false);
         }
         String pressure = live.backPressure();
         boolean available = live.barriers().hasUncommittedInput();
-        String message = pressure != null ? "Input is held back, because " + pressure : available ? "Processing new data" : "Waiting for data to arrive";
+        String message = pressure != null
+                ? "Input is held back, because " + pressure
+                : available ? "Processing new data" : "Waiting for data to arrive";
         return new Status(message, available, available || live.barriers().inFlight());
     }
 
@@ -224,8 +240,8 @@ public final class Query implements StreamingQuery {
         running = live;
         ConcurrentHashMap<Long, AtomicLong> sequences = new ConcurrentHashMap<>();
         senders.forEach((sender, sequence) -> sequences.put(sender, new AtomicLong(sequence)));
-        inputs.forEach((input, reading) -> input.connect(
-                new InputTable.Link(live.intake(), reading.stream, reading.replySchema, reading.whyNotCallable, sequences)));
+        inputs.forEach((input, reading) -> input.connect(new InputTable.Link(
+                live.intake(), reading.stream, reading.replySchema, reading.whyNotCallable, sequences)));
         queries.onStarted(this);
     }
 
@@ -244,7 +260,9 @@ public final class Query implements StreamingQuery {
     boolean awaitEnd(long timeoutNanos) {
         long start = scheduler.nanoTime();
         waiters.add(Thread.currentThread());
-        for (long left = timeoutNanos; !ended && left > 0 && !Thread.currentThread().isInterrupted(); left = timeoutNanos - (scheduler.nanoTime() - start)) {
+        for (long left = timeoutNanos;
+                !ended && left > 0 && !Thread.currentThread().isInterrupted();
+                left = timeoutNanos - (scheduler.nanoTime() - start)) {
             scheduler.park(Math.min(left, LONGEST_PARK_NANOS));
         }
         waiters.remove(Thread.currentThread());
@@ -281,7 +299,8 @@ public final class Query implements StreamingQuery {
     private void refuseOwnThread(String method) {
         if (onOwnThread()) {
             throw new GyreException(
-                    "WAIT_ON_OWN_THREAD", "A query's own sink or function cannot call %s, where it would wait for itself.".formatted(method));
+                    "WAIT_ON_OWN_THREAD",
+                    "A query's own sink or function cannot call %s, where it would wait for itself.".formatted(method));
         }
     }
 

@@ -1,15 +1,17 @@
 package dev.gyre.engine.internal.runtime;
 
-import java.net.URI;
 import dev.gyre.api.GyreException;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.runtime.agent.WaitStrategy;
 import dev.gyre.engine.internal.runtime.source.Schedule;
 import dev.gyre.engine.internal.runtime.stage.OnError;
+import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.function.time.Durations;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -94,9 +96,10 @@ public record QueryOptions(
         if (parsed.deadLetterPath == null && (parsed.onError == OnError.DEAD_LETTER || parsed.keepsLateRows)) {
             throw new GyreException("MISSING_OPTION", "Dead letters need a folder. Set the option deadLetterPath.");
         }
-        if (parsed.checkpointLocation == null  && parsed.durability == Durability.POWER) {
+        if (parsed.checkpointLocation == null && parsed.durability == Durability.POWER) {
             throw new GyreException(
-                    "MISSING_OPTION", "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
+                    "MISSING_OPTION",
+                    "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
         }
         return parsed;
     }
@@ -106,7 +109,9 @@ public record QueryOptions(
         if (location != null && location.isBlank()) {
             throw options.invalid(CHECKPOINT_LOCATION, "a folder");
         }
-        return location != null && location.startsWith("file:/") ? Path.of(URI.create(location.replace(" ", "%20"))).toString() : location;
+        return location != null && location.startsWith("file:/")
+                ? Path.of(URI.create(location.replace(" ", "%20"))).toString()
+                : location;
     }
 
     /** A positive duration, or "off". */
@@ -132,9 +137,11 @@ public record QueryOptions(
     }
 
     /** A table's own interval, if it has one, else the query's. */
-long refreshIntervalMicros(ConnectorRelation table) { return duration(Session.engineOptions(table.context()), REFRESH_INTERVAL, refreshIntervalMicros); }
+    long refreshIntervalMicros(ConnectorRelation table) {
+        return duration(Session.engineOptions(table.context()), REFRESH_INTERVAL, refreshIntervalMicros);
+    }
 
-/** Whether the query writes dead letters. */
+    /** Whether the query writes dead letters. */
     boolean keepsDeadLetters() {
         return onError == OnError.DEAD_LETTER || keepsLateRows;
     }

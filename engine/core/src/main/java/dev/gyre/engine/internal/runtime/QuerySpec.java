@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.connector.Options;
 import dev.gyre.connector.OutputMode;
@@ -28,14 +29,23 @@ public record QuerySpec(
      *
      * @param name the user's name for it, or empty
      */
-    public record Result(Output output, String name, @Nullable Sink sink, ForeachOutlet.@Nullable Receiver foreach) {}
+    public record Result(
+            Output output, String name, @Nullable Sink sink, ForeachOutlet.@Nullable Receiver foreach) {}
 
     /** The same with one more result. */
-public QuerySpec with(Result more) { return new QuerySpec(session, name, schedule, options, Stream.concat(results.stream(), Stream.of(more)).toList()); }
+    public QuerySpec with(Result more) {
+        return new QuerySpec(
+                session,
+                name,
+                schedule,
+                options,
+                Stream.concat(results.stream(), Stream.of(more)).toList());
+    }
 
-/** Checks the query. */
+    /** Checks the query. */
     PhysicalPlan plan() {
-        return Planner.plan(results.stream().map(Result::output).toList(), options.forDataflow(session.settings(), schedule));
+        return Planner.plan(
+                results.stream().map(Result::output).toList(), options.forDataflow(session.settings(), schedule));
     }
 
     /** The results, and after them the dead letters if there are to be any. */
@@ -46,12 +56,14 @@ public QuerySpec with(Result more) { return new QuerySpec(session, name, schedul
         Options path = Options.NONE.with("path", requireNonNull(options.deadLetterPath()));
         Sink sink = session.connector("json").sink(DeadLetters.SCHEMA, OutputMode.APPEND, session.context(path, true));
         Output letters = new Output(new Scan(new LocalRelation(DeadLetters.SCHEMA, List.of())), OutputMode.APPEND);
-        return Stream.concat(results.stream(), Stream.of(new Result(letters, "", sink, null))).toList();
+        return Stream.concat(results.stream(), Stream.of(new Result(letters, "", sink, null)))
+                .toList();
     }
 
     /** Whether senders run the stage. */
     boolean inline(List<Relation> streams) {
-        return options.execution() == QueryOptions.Execution.INLINE && streams.stream().anyMatch(InputTable.class::isInstance);
+        return options.execution() == QueryOptions.Execution.INLINE
+                && streams.stream().anyMatch(InputTable.class::isInstance);
     }
 
     /** How the input is kept between epochs, given whether all of it can be read again. */
@@ -59,7 +71,9 @@ public QuerySpec with(Result more) { return new QuerySpec(session, name, schedul
         if (options.checkpointLocation() == null) {
             return Generation.Keeping.NONE;
         }
-        boolean replayable = streams.stream().allMatch(stream -> stream instanceof ConnectorRelation source && source.newSource().replayable());
+        boolean replayable = streams.stream()
+                .allMatch(stream -> stream instanceof ConnectorRelation source
+                        && source.newSource().replayable());
         if (replayable && !schedule.continuous()) {
             return Generation.Keeping.PLANS;
         }

@@ -22,14 +22,20 @@ record Running(
     long activity() {
         return processor.nextPosition()
                 + committer.steps()
-                + committer.sinks().stream().mapToLong(sink -> sink.writer().steps()).sum();
+                + committer.sinks().stream()
+                        .mapToLong(sink -> sink.writer().steps())
+                        .sum();
     }
 
     /** Why senders are being held back, or null. */
-    @Nullable String backPressure() {
+    @Nullable
+    String backPressure() {
         return committer.sinks().stream()
                 .filter(sink -> sink.writer().backlog().full())
-                .map(sink -> "the sink %s is %d bytes behind".formatted(sink.writer().destination(), sink.writer().backlog().bytes()))
+                .map(sink -> "the sink %s is %d bytes behind"
+                        .formatted(
+                                sink.writer().destination(),
+                                sink.writer().backlog().bytes()))
                 .findFirst()
                 .orElse(intake.ring().heldBecause());
     }

@@ -37,18 +37,26 @@ final class Sinks {
 
     Sinks(List<QuerySpec.Result> results, Restored from, UUID id, long generation, Buffering buffering, Query query) {
         this.results = results;
-        Iterator<SinkRecord> records = SinkRecord.match(fresh(results), from.sinks()).iterator();
+        Iterator<SinkRecord> records =
+                SinkRecord.match(fresh(results), from.sinks()).iterator();
         for (QuerySpec.Result result : results) {
             StructType schema = result.output().plan().schema();
             if (result.sink() == null) {
-                outlets.add(result.foreach() == null ? Outlet.NOWHERE : new ForeachOutlet(schema, result.foreach(), from.bookmark().nextBatchId()));
+                outlets.add(
+                        result.foreach() == null
+                                ? Outlet.NOWHERE
+                                : new ForeachOutlet(
+                                        schema,
+                                        result.foreach(),
+                                        from.bookmark().nextBatchId()));
                 continue;
             }
             SinkRecord record = records.next();
             Backlog.Spill spill = buffering.spill.apply(record.sinkName());
             Backlog backlog = new Backlog(buffering.ringBytes, spill);
             SinkContext context = new SinkContext(id.toString(), record.sinkName(), from.epoch(), record.staged());
-            SinkWriter writer = new SinkWriter(result.sink(), schema, context, backlog, committerBell, from.skipping(), generation);
+            SinkWriter writer =
+                    new SinkWriter(result.sink(), schema, context, backlog, committerBell, from.skipping(), generation);
             Doorbell spiller = new Doorbell();
             if (spill != null) {
                 spilling.put(backlog, spiller);
@@ -71,7 +79,8 @@ final class Sinks {
                 if (!key.equals(identity) && sink.guarantee() != Sink.Guarantee.AT_LEAST_ONCE) {
                     throw new GyreException(
                             "AMBIGUOUS_SINK",
-                            "Two sinks write to %s. Give each a queryName, so that a restart can tell them apart.".formatted(sink.destination()));
+                            "Two sinks write to %s. Give each a queryName, so that a restart can tell them apart."
+                                    .formatted(sink.destination()));
                 }
                 records.add(SinkRecord.fresh(result.name() + key.substring(identity.length()), sink.destination()));
             }
@@ -80,7 +89,8 @@ final class Sinks {
     }
 
     void start(Crew crew) {
-        participants.forEach(sink -> crew.start("sink", sink.writer(), sink.writer().bell()));
+        participants.forEach(
+                sink -> crew.start("sink", sink.writer(), sink.writer().bell()));
         spilling.forEach((backlog, bell) -> crew.start("backlog", backlog, bell));
     }
 

@@ -57,8 +57,13 @@ final class Supervisor implements Agent {
 
     static void start(Query query, @Nullable Running running, Crew crew) {
         Supervisor supervisor = new Supervisor(query, running, crew);
-        supervisor.self.set(query.scheduler().start(
-                crew.threadName("clock"), supervisor, query.lifecycle().supervisor(), WaitStrategy.BLOCK, query.lifecycle()::fail));
+        supervisor.self.set(query.scheduler()
+                .start(
+                        crew.threadName("clock"),
+                        supervisor,
+                        query.lifecycle().supervisor(),
+                        WaitStrategy.BLOCK,
+                        query.lifecycle()::fail));
     }
 
     @Override
@@ -111,7 +116,9 @@ final class Supervisor implements Agent {
             LOG.warn(
                     "The query {} did not finish its last epoch in time. {}",
                     query.label(),
-                    query.checkpointed() ? "The rest is left to its next start." : "It has no checkpoint, so the rest is lost.");
+                    query.checkpointed()
+                            ? "The rest is left to its next start."
+                            : "It has no checkpoint, so the rest is lost.");
         }
         lifecycle.halt();
         crew.stopAll();
@@ -123,7 +130,8 @@ final class Supervisor implements Agent {
             callsAborted = true;
             running.intake().ring().abortCalls(lifecycle.refusal());
         }
-        if (crew.allFinished() && (running == null || (callsAborted && running.stage().tryRetire()))) {
+        if (crew.allFinished()
+                && (running == null || (callsAborted && running.stage().tryRetire()))) {
             crew.release();
             query.end();
             return Phase.ENDED;
@@ -133,7 +141,9 @@ final class Supervisor implements Agent {
             crew.interruptAll();
         }
         if (!query.ended() && now - phaseNanos >= GIVE_UP_NANOS) {
-            LOG.warn("A sink, source or function of the query {} does not return. Its memory is freed when it does.", query.label());
+            LOG.warn(
+                    "A sink, source or function of the query {} does not return. Its memory is freed when it does.",
+                    query.label());
             query.end();
         }
         return Phase.LEAVING;

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one {@code Gyre} instance holds. Any thread may use it. */
 public final class Session implements AutoCloseable {
+    private static final List<String> ENGINE_OPTIONS = List.of("refreshInterval");
+
     private final Catalog catalog = new Catalog();
     private final Map<String, Connector> connectors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
@@ -94,7 +96,13 @@ public final class Session implements AutoCloseable {
 
     /** What a connector is given, with the settings of this moment. */
     public ConnectorContext context(Options options, boolean streaming) {
-        return new Context(this, settings(), options, streaming);
+        Options own = streaming ? options : options.without(ENGINE_OPTIONS);
+        return new Context(this, settings(), own, options.without(own.asMap().keySet()), streaming);
+    }
+
+    /** The options of a static table that are the engine's and not its connector's. */
+    public static Options engineOptions(ConnectorContext context) {
+        return context instanceof Context own ? own.engineOptions : Options.NONE;
     }
 
     /** What a format reads under these options, with the declared schema or else the one that it finds. */
@@ -149,7 +157,8 @@ public final class Session implements AutoCloseable {
         CloseHelper.closeAll(open);
     }
 
-    private record Context(Session session, Settings settings, Options options, boolean streaming)
+    private record Context(
+            Session session, Settings settings, Options options, Options engineOptions, boolean streaming)
             implements ConnectorContext {
         @Override
         public ZoneId zone() {

@@ -60,10 +60,13 @@ public final class SteppedScheduler implements Scheduler {
 
     public void advance(long micros) {
         nowMicros += micros;
-        elapse(TimeUnit.MICROSECONDS.toNanos(micros)); }
+        elapse(TimeUnit.MICROSECONDS.toNanos(micros));
+    }
 
-/** Lets durations pass, and leaves the time of day alone. */
-public void elapse(long nanos) { nanoTime += nanos; }
+    /** Lets durations pass, and leaves the time of day alone. */
+    public void elapse(long nanos) {
+        nanoTime += nanos;
+    }
 
     @Override
     public Worker start(String name, Agent agent, Doorbell bell, WaitStrategy waiting, Consumer<Throwable> onFailure) {

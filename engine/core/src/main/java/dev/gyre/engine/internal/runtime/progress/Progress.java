@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.progress;
 
+import dev.gyre.StreamingQueryProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -28,7 +29,12 @@ public record Progress(
         Map<String, Long> staticTableAgeMs)
         implements StreamingQueryProgress {
     /** One stateful operator. */
-    public record State(String operatorName, long numRowsTotal, long memoryUsedBytes, long numRowsDroppedByWatermark, long numLateRows)
+    public record State(
+            String operatorName,
+            long numRowsTotal,
+            long memoryUsedBytes,
+            long numRowsDroppedByWatermark,
+            long numLateRows)
             implements StateOperatorProgress {}
 
     /** One stream. */

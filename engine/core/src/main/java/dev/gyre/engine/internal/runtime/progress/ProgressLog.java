@@ -1,9 +1,11 @@
 package dev.gyre.engine.internal.runtime.progress;
 
+import dev.gyre.StreamingQueryProgress;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.recovery.Committer;
 import dev.gyre.engine.internal.runtime.stage.Cut;
+import dev.gyre.engine.internal.runtime.stage.EventProcessor;
 import dev.gyre.engine.internal.runtime.stage.Latencies;
 import dev.gyre.engine.internal.runtime.stage.StreamInfo;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
@@ -31,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** Turns each batch's counters into a report, on the committer's thread, and keeps the recent ones. */
 public final class ProgressLog {
     private static final int KEPT = 100;
-    private static final DateTimeFormatter TIMESTAMP =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern(
+                    "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     /** What is reported on. */
-    public record Subjects(List<StreamInfo> streams, List<String> sinks, IntToLongFunction backlogBytes, StaticTables tables) {}
+    public record Subjects(
+            List<StreamInfo> streams, List<String> sinks, IntToLongFunction backlogBytes, StaticTables tables) {}
 
     private final UUID runId;
     private final @Nullable String name;
@@ -52,7 +56,11 @@ public final class ProgressLog {
     private volatile long cutNanos;
 
     public ProgressLog(
-            UUID runId, @Nullable String name, Scheduler scheduler, Latencies latencies, Consumer<StreamingQueryProgress> audience) {
+            UUID runId,
+            @Nullable String name,
+            Scheduler scheduler,
+            Latencies latencies,
+            Consumer<StreamingQueryProgress> audience) {
         this.runId = runId;
         this.name = name;
         this.scheduler = scheduler;
@@ -74,13 +82,21 @@ public final class ProgressLog {
     }
 
     /** Times each batch, and passes its cut on. */
-public EventProcessor.Listener listener(Committer committer) {
-return new EventProcessor.Listener() {
-@Override public void onBatchBegun() { begunNanos = scheduler.nanoTime(); }
+    public EventProcessor.Listener listener(Committer committer) {
+        return new EventProcessor.Listener() {
+            @Override
+            public void onBatchBegun() {
+                begunNanos = scheduler.nanoTime();
+            }
 
-@Override public void onCut(Cut cut) { cutBegunNanos = begunNanos; cutNanos = scheduler.nanoTime(); committer.submit(cut); }
-};
-}
+            @Override
+            public void onCut(Cut cut) {
+                cutBegunNanos = begunNanos;
+                cutNanos = scheduler.nanoTime();
+                committer.submit(cut);
+            }
+        };
+    }
 
     /** Reports each epoch that ended a batch, and runs the action when the epoch is complete. */
     public Committer.Listener listener(Runnable onCompleted) {
@@ -120,7 +136,8 @@ return new EventProcessor.Listener() {
         long sinceLastNanos = cutNanos - reportedNanos;
         long rows = batch.inputRows().stream().mapToLong(Long::longValue).sum();
         List<StreamingQueryProgress.SinkProgress> sinks = IntStream.range(0, of.sinks.size())
-                .<StreamingQueryProgress.SinkProgress>mapToObj(i -> new Progress.Out(of.sinks.get(i), batch.outputRows().get(i), of.backlogBytes.applyAsLong(i)))
+                .<StreamingQueryProgress.SinkProgress>mapToObj(i ->
+                        new Progress.Out(of.sinks.get(i), batch.outputRows().get(i), of.backlogBytes.applyAsLong(i)))
                 .toList();
         Progress progress = new Progress(
                 id,
@@ -132,17 +149,30 @@ return new EventProcessor.Listener() {
                 rows,
                 rate(rows, sinceLastNanos),
                 rate(rows, batchNanos),
-                Collections.unmodifiableMap(new TreeMap<>(Map.of("addBatch", millis(cutNanos - cutBegunNanos), "commitOffsets", millis(now - cutNanos), "triggerExecution", millis(batchNanos)))),
-                batch.watermarkMicros() == Dataflow.NO_WATERMARK ? Map.of() : Map.of("watermark", timestamp(batch.watermarkMicros())),
+                Collections.unmodifiableMap(new TreeMap<>(Map.of(
+                        "addBatch",
+                        millis(cutNanos - cutBegunNanos),
+                        "commitOffsets",
+                        millis(now - cutNanos),
+                        "triggerExecution",
+                        millis(batchNanos)))),
+                batch.watermarkMicros() == Dataflow.NO_WATERMARK
+                        ? Map.of()
+                        : Map.of("watermark", timestamp(batch.watermarkMicros())),
                 operators(batch),
                 sources(batch, of, sinceLastNanos, batchNanos),
                 sinks.get(0),
                 sinks,
                 batch.failedRows(),
                 latencies.takeRecent(ProgressLog::percentiles),
-                batch.slowestStream() < 0 ? null : of.streams.get(batch.slowestStream()).key(),
+                batch.slowestStream() < 0
+                        ? null
+                        : of.streams.get(batch.slowestStream()).key(),
                 of.tables.ages(scheduler.nowMicros()).stream()
-                        .collect(Collectors.toUnmodifiableMap(StaticTables.Age::table, age -> TimeUnit.MICROSECONDS.toMillis(age.micros()), Math::max)));
+                        .collect(Collectors.toUnmodifiableMap(
+                                StaticTables.Age::table,
+                                age -> TimeUnit.MICROSECONDS.toMillis(age.micros()),
+                                Math::max)));
         before = batch;
         reportedNanos = cutNanos;
         return progress;
@@ -151,7 +181,8 @@ return new EventProcessor.Listener() {
     private List<StreamingQueryProgress.StateOperatorProgress> operators(Cut.Batch batch) {
         List<StreamingQueryProgress.StateOperatorProgress> operators = new ArrayList<>();
         for (Dataflow.OperatorProgress now : batch.operators()) {
-            Dataflow.OperatorProgress then = before == null ? null : before.operators().get(operators.size());
+            Dataflow.OperatorProgress then =
+                    before == null ? null : before.operators().get(operators.size());
             operators.add(new Progress.State(
                     now.name(),
                     now.rows(),
@@ -162,18 +193,27 @@ return new EventProcessor.Listener() {
         return List.copyOf(operators);
     }
 
-    private List<StreamingQueryProgress.SourceProgress> sources(Cut.Batch batch, Subjects of, long sinceLastNanos, long batchNanos) {
+    private List<StreamingQueryProgress.SourceProgress> sources(
+            Cut.Batch batch, Subjects of, long sinceLastNanos, long batchNanos) {
         List<StreamingQueryProgress.SourceProgress> sources = new ArrayList<>();
         for (int i = 0; i < of.streams.size(); i++) {
             long rows = batch.inputRows().get(i);
             sources.add(new Progress.In(
-                    of.streams.get(i).key(), before == null ? null : offset(before, i), offset(batch, i), rows, rate(rows, sinceLastNanos), rate(rows, batchNanos)));
+                    of.streams.get(i).key(),
+                    before == null ? null : offset(before, i),
+                    offset(batch, i),
+                    rows,
+                    rate(rows, sinceLastNanos),
+                    rate(rows, batchNanos)));
         }
         return List.copyOf(sources);
     }
 
     private static @Nullable String offset(Cut.Batch batch, int stream) {
-        return batch.lastSplits().get(stream).map(split -> split.key() + " " + split.extent()).orElse(null);
+        return batch.lastSplits()
+                .get(stream)
+                .map(split -> split.key() + " " + split.extent())
+                .orElse(null);
     }
 
     private static Map<String, Double> percentiles(Histogram nanos) {

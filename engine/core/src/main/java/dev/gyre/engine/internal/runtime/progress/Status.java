@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.progress;
 
+import dev.gyre.StreamingQueryStatus;
 
 /** The components are the JSON's fields. */
 public record Status(String message, boolean isDataAvailable, boolean isTriggerActive) implements StreamingQueryStatus {

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.recovery;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.epoch.EpochWriter;
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import dev.gyre.engine.internal.runtime.agent.Doorbell;
@@ -95,7 +96,9 @@ public final class Committer implements Agent {
     }
 
     private void writeManifest(Cut cut, EpochWriter epoch) {
-        List<SinkRecord> staged = sinks.stream().map(sink -> sink.record.with(sink.writer.staged().bytes())).toList();
+        List<SinkRecord> staged = sinks.stream()
+                .map(sink -> sink.record.with(sink.writer.staged().bytes()))
+                .toList();
         new StoredEpoch(cut.bookmark(), staged, stateDescription).writeTo(epoch);
         cut.attachments().forEach(epoch::keep);
         epoch.commit();

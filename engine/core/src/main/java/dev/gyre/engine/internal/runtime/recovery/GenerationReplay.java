@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.recovery;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.engine.internal.runtime.ring.Events;
@@ -36,7 +37,9 @@ final class GenerationReplay implements SplitCursor.Receiver {
         processor = target.processor();
         before = RunDescription.of(generation.description());
         List<String> keys = target.streams().stream().map(StreamInfo::key).toList();
-        streamsNow = before.streams().stream().mapToInt(stream -> keys.indexOf(stream.key())).toArray();
+        streamsNow = before.streams().stream()
+                .mapToInt(stream -> keys.indexOf(stream.key()))
+                .toArray();
         processor.beginGeneration(generation.number(), before.excused());
     }
 
@@ -90,12 +93,19 @@ final class GenerationReplay implements SplitCursor.Receiver {
     }
 
     private boolean sameSchema(int streamBefore, int streamNow) {
-        return before.streams().get(streamBefore).schema().equals(target.streams().get(streamNow).schema());
+        return before.streams()
+                .get(streamBefore)
+                .schema()
+                .equals(target.streams().get(streamNow).schema());
     }
 
     private void migrate(Entry row, int stream) {
         RowBatch converted = migrations
-                .computeIfAbsent(Events.stream(row), old -> new RowMigration(target.streams().get(stream), before.streams().get(old).schema()))
+                .computeIfAbsent(
+                        Events.stream(row),
+                        old -> new RowMigration(
+                                target.streams().get(stream),
+                                before.streams().get(old).schema()))
                 .convert(row);
         row.replacePayload(converted.buffer(), converted.length(0));
     }

@@ -22,16 +22,24 @@ import java.util.List;
  * @param problems what would keep it from doing so
  */
 public record JournalReport(
-        long generation, long position, long nextBatchId, List<String> sinks, long rowsToReplay, List<String> problems) {
+        long generation,
+        long position,
+        long nextBatchId,
+        List<String> sinks,
+        long rowsToReplay,
+        List<String> problems) {
     public static JournalReport of(Storage storage, String location, Manifest newest) throws IOException {
         StoredEpoch stored = StoredEpoch.of(newest);
         Bookmark from = stored.bookmark();
-        Journal journal = CheckpointFolder.journalOf(storage, new StorageJournalDisk(storage) {
-            @Override
-            public boolean losesOnlyToZeros() {
-                return true;
-            }
-        }, location);
+        Journal journal = CheckpointFolder.journalOf(
+                storage,
+                new StorageJournalDisk(storage) {
+                    @Override
+                    public boolean losesOnlyToZeros() {
+                        return true;
+                    }
+                },
+                location);
         long rows = 0;
         List<String> problems = new ArrayList<>();
         long last = journal.generations().stream().reduce(from.generation(), Math::max);
@@ -43,7 +51,8 @@ public record JournalReport(
                 problems.add(e.reason());
             }
         }
-        List<String> sinks = stored.sinks().stream().map(SinkRecord::destination).toList();
+        List<String> sinks =
+                stored.sinks().stream().map(SinkRecord::destination).toList();
         return new JournalReport(from.generation(), from.nextPosition(), from.nextBatchId(), sinks, rows, problems);
     }
 

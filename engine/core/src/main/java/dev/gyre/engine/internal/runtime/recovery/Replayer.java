@@ -46,7 +46,8 @@ public final class Replayer {
             long position = target.processor.nextPosition();
             if (number > from.generation() && generation.firstPosition() != position) {
                 throw journal.incomplete(
-                        number - 1, "ends at position %d and not at %d".formatted(position, generation.firstPosition()));
+                        number - 1,
+                        "ends at position %d and not at %d".formatted(position, generation.firstPosition()));
             }
             GenerationReplay replay = new GenerationReplay(generation, target);
             if (generation.keeping().rows()) {

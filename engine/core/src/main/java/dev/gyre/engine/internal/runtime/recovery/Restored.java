@@ -33,7 +33,12 @@ public record Restored(
 
     public static Restored nothing(MemoryBudget budget, boolean continuous) {
         return new Restored(
-                0, new StateStore(budget), Bookmark.start(continuous), List.of(), new PhysicalPlan.Change(false, false, List.of()), null);
+                0,
+                new StateStore(budget),
+                Bookmark.start(continuous),
+                List.of(),
+                new PhysicalPlan.Change(false, false, List.of()),
+                null);
     }
 
     /** Loads the newest whole epoch. Throws, having changed nothing, if its state cannot follow the plan. */
@@ -47,7 +52,8 @@ public record Restored(
                 if (stored.bookmark().continuous() != continuous) {
                     change = new PhysicalPlan.Change(true, change.shiftsOutput(), change.notes());
                 }
-                return new Restored(epoch, checkpoint.restore(manifest, budget), stored.bookmark(), stored.sinks(), change, damage);
+                return new Restored(
+                        epoch, checkpoint.restore(manifest, budget), stored.bookmark(), stored.sinks(), change, damage);
             } catch (CheckpointException e) {
                 if (!e.condition().equals(CheckpointException.DAMAGED)) {
                     throw e;

@@ -38,7 +38,8 @@ final class RowMigration {
                 .filter(i -> before.field(i).name().equalsIgnoreCase(field.name()))
                 .findFirst()
                 .orElse(NEW);
-        boolean fits = index == NEW ? field.nullable() : widens(before.field(index).dataType(), field.dataType());
+        boolean fits =
+                index == NEW ? field.nullable() : widens(before.field(index).dataType(), field.dataType());
         if (!fits) {
             throw new GyreException(
                     "STATE_SCHEMA_NOT_COMPATIBLE",
@@ -62,7 +63,8 @@ final class RowMigration {
             if (origins[i] == NEW) {
                 writer.setNull(i);
             } else {
-                writer.copy(i, old, origins[i], Layout.of(before.field(origins[i]).dataType()));
+                writer.copy(
+                        i, old, origins[i], Layout.of(before.field(origins[i]).dataType()));
             }
         }
         converted.clear();

@@ -14,13 +14,17 @@ public record RunDescription(boolean excused, List<StreamInfo> streams) {
     public byte[] toBytes() {
         return new Codec()
                 .add(excused)
-                .addAll(streams, (stream, out) -> out.add(stream.key()).add(stream.schema().toDDL()))
+                .addAll(
+                        streams,
+                        (stream, out) ->
+                                out.add(stream.key()).add(stream.schema().toDDL()))
                 .toBytes();
     }
 
     static RunDescription of(byte[] bytes) {
         Codec.Reader reader = new Codec.Reader(bytes);
         return new RunDescription(
-                reader.nextBoolean(), reader.nextList(in -> new StreamInfo(in.nextString(), StructType.fromDDL(in.nextString()))));
+                reader.nextBoolean(),
+                reader.nextList(in -> new StreamInfo(in.nextString(), StructType.fromDDL(in.nextString()))));
     }
 }

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.engine.internal.runtime.ring.Codec;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,7 +20,12 @@ import java.util.function.BiPredicate;
 public record SinkRecord(String givenName, String destination, String sinkName, byte[] staged) {
     static byte[] toBytes(List<SinkRecord> sinks) {
         return new Codec()
-                .addAll(sinks, (sink, out) -> out.add(sink.givenName).add(sink.destination).add(sink.sinkName).add(sink.staged))
+                .addAll(
+                        sinks,
+                        (sink, out) -> out.add(sink.givenName)
+                                .add(sink.destination)
+                                .add(sink.sinkName)
+                                .add(sink.staged))
                 .toBytes();
     }
 
@@ -31,7 +37,8 @@ public record SinkRecord(String givenName, String destination, String sinkName, 
     /** A sink that has no past. Its name depends only on what the user said, so a start that is repeated gives the same. */
     public static SinkRecord fresh(String givenName, String destination) {
         UUID name = UUID.nameUUIDFromBytes((givenName + "\n" + destination).getBytes(UTF_8));
-        return new SinkRecord(givenName, destination, HexFormat.of().toHexDigits(name.getMostSignificantBits()), new byte[0]);
+        return new SinkRecord(
+                givenName, destination, HexFormat.of().toHexDigits(name.getMostSignificantBits()), new byte[0]);
     }
 
     /** Gives each of today's sinks its past: that of the same name and destination, else of either, and never by order. */
@@ -41,11 +48,14 @@ public record SinkRecord(String givenName, String destination, String sinkName, 
         List<SinkRecord> unclaimed = new ArrayList<>(stored);
         List<SinkRecord> matched = new ArrayList<>(today);
         BitSet done = new BitSet();
-        for (BiPredicate<SinkRecord, SinkRecord> rule :
-                List.of(sameName.and(sameDestination), sameDestination, sameName.and((a, b) -> !a.givenName.isEmpty()))) {
+        for (BiPredicate<SinkRecord, SinkRecord> rule : List.of(
+                sameName.and(sameDestination), sameDestination, sameName.and((a, b) -> !a.givenName.isEmpty()))) {
             for (int i = done.nextClearBit(0); i < today.size(); i = done.nextClearBit(i + 1)) {
                 SinkRecord sink = today.get(i);
-                SinkRecord past = unclaimed.stream().filter(old -> rule.test(sink, old)).findFirst().orElse(null);
+                SinkRecord past = unclaimed.stream()
+                        .filter(old -> rule.test(sink, old))
+                        .findFirst()
+                        .orElse(null);
                 if (past != null) {
                     unclaimed.remove(past);
                     done.set(i);

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.recovery;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.epoch.EpochWriter;
 import dev.gyre.checkpoint.internal.epoch.Manifest;
 import dev.gyre.engine.internal.runtime.stage.Bookmark;

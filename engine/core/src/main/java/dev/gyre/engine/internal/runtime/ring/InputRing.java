@@ -31,7 +31,7 @@ public final class InputRing {
     private final long[] sentNanos;
     private final Doorbell whenFull;
     private volatile boolean closed;
-private volatile boolean refused;
+    private volatile boolean refused;
     private volatile @Nullable String heldBecause;
 
     /** A slot is used again once the gate has passed it. The bell is rung for a publisher that found no room. */
@@ -127,9 +127,15 @@ private volatile boolean refused;
     }
 
     /** Whether a publisher has found no room since this was last asked. */
-public boolean takeRefusal() { boolean was = refused; refused = false; return was; }
+    public boolean takeRefusal() {
+        boolean was = refused;
+        refused = false;
+        return was;
+    }
 
-private long full() { refused = true; whenFull.ring();
+    private long full() {
+        refused = true;
+        whenFull.ring();
         return FULL;
     }
 

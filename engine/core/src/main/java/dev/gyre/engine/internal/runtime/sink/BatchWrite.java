@@ -25,7 +25,12 @@ public final class BatchWrite {
             sink.open(new SinkContext(UUID.randomUUID().toString(), "batch", 0, new byte[0]));
             BatchRunner.run(plan, settings, row -> {
                 number.next(1, 0);
-                view.wrap(copy.clear().append(row.buffer(), row.offset(), row.length()).buffer(), 0, row.length());
+                view.wrap(
+                        copy.clear()
+                                .append(row.buffer(), row.offset(), row.length())
+                                .buffer(),
+                        0,
+                        row.length());
                 try {
                     sink.write(view, number);
                 } catch (IOException e) {

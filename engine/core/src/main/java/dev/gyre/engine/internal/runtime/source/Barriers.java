@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.source;
 
 import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.engine.internal.runtime.recovery.Committer;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.stage.EventProcessor;
 import dev.gyre.engine.internal.runtime.stage.Intake;
@@ -34,9 +35,11 @@ public final class Barriers {
     }
 
     /** Any thread may ask. */
-public boolean hasUncommittedInput() { return processor.nextPosition() > committer.completedPosition(); }
+    public boolean hasUncommittedInput() {
+        return processor.nextPosition() > committer.completedPosition();
+    }
 
-boolean needsAnotherBatch() {
+    boolean needsAnotherBatch() {
         return committer.needsAnotherBatch();
     }
 

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.source;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.checkpoint.internal.journal.Journal;

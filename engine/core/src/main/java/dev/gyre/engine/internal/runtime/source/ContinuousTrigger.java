@@ -55,7 +55,8 @@ public final class ContinuousTrigger implements Agent {
             }
             return 1;
         }
-        if (wanted && (asked || now - epochNanos >= driving.schedule().intervalNanos() || journalFilling.getAsBoolean())) {
+        if (wanted
+                && (asked || now - epochNanos >= driving.schedule().intervalNanos() || journalFilling.getAsBoolean())) {
             epochNanos = now;
             barriers.post(barriers.next(barriers.needsAnotherBatch() ? Events.FORCED : 0));
             return 1;

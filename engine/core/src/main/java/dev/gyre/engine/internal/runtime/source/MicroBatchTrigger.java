@@ -112,7 +112,8 @@ public final class MicroBatchTrigger implements Agent {
         batchMicros = scheduler.nowMicros();
         List<Entry> opening = new ArrayList<>(List.of(Events.of(Events.TICK, batchMicros)));
         Optional.ofNullable(tables.refresh(tables.relations(), batchMicros)).ifPresent(opening::add);
-        List<SplitCursor> unfinished = cursors.stream().filter(SplitCursor::isOpen).toList();
+        List<SplitCursor> unfinished =
+                cursors.stream().filter(SplitCursor::isOpen).toList();
         Entry barrier = barriers.next(forced ? Events.FORCED : 0);
         if (plans.recording()) {
             plans.record(plan(opening, unfinished, parts, barrier));
@@ -123,7 +124,8 @@ public final class MicroBatchTrigger implements Agent {
         polling.found();
     }
 
-    private static List<Entry> plan(List<Entry> opening, List<SplitCursor> unfinished, List<Part> parts, Entry barrier) {
+    private static List<Entry> plan(
+            List<Entry> opening, List<SplitCursor> unfinished, List<Part> parts, Entry barrier) {
         List<Entry> plan = new ArrayList<>(opening);
         unfinished.forEach(cursor -> plan.add(theRest(cursor)));
         for (Part part : parts) {

@@ -30,7 +30,10 @@ public record Schedule(Kind kind, long intervalMicros) {
     public String toString() {
         return switch (kind) {
             case CONTINUOUS -> "continuous, with an epoch every " + Durations.format(intervalMicros);
-            case PROCESSING_TIME -> intervalMicros == 0 ? "micro-batches, one after another" : "a micro-batch every " + Durations.format(intervalMicros);
+            case PROCESSING_TIME ->
+                intervalMicros == 0
+                        ? "micro-batches, one after another"
+                        : "a micro-batch every " + Durations.format(intervalMicros);
             case AVAILABLE_NOW -> "micro-batches, until what is available now is done";
             case ONCE -> "one micro-batch";
         };

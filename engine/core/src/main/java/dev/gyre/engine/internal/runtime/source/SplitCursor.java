@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.source;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.checkpoint.internal.journal.Entry;
@@ -83,8 +84,10 @@ public final class SplitCursor implements AutoCloseable {
         }
         BinaryRow bytes = RowView.binary(row);
         if (bytes.length() > maxRowBytes) {
-            String place = "record %d of %s".formatted(records, requireNonNull(split).key());
-            throw new BadRecordException("ROW_TOO_LARGE", Limit.ROW_BYTES.exceeded("The row at " + place, maxRowBytes), place, new byte[0]);
+            String place =
+                    "record %d of %s".formatted(records, requireNonNull(split).key());
+            throw new BadRecordException(
+                    "ROW_TOO_LARGE", Limit.ROW_BYTES.exceeded("The row at " + place, maxRowBytes), place, new byte[0]);
         }
         return bytes;
     }
@@ -103,7 +106,9 @@ public final class SplitCursor implements AutoCloseable {
                 if (row == null) {
                     close();
                 }
-                more = row == null ? receiver.onEvent(Events.of(Events.tag(Events.SPLIT_END, stream))) : receiver.onRow(rowTag, row);
+                more = row == null
+                        ? receiver.onEvent(Events.of(Events.tag(Events.SPLIT_END, stream)))
+                        : receiver.onRow(rowTag, row);
             } catch (BadRecordException bad) {
                 if (!forgiving) {
                     throw bad;

@@ -6,6 +6,7 @@ import dev.gyre.engine.internal.runtime.table.TableVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Where a query stood at a barrier, apart from its keyed state. It is a section of the epoch's manifest.
@@ -41,8 +42,15 @@ public record Bookmark(
                 .add(continuous)
                 .add(nextBatchId)
                 .add(clockMicros)
-                .addAll(new TreeMap<>(senders).entrySet(), (sender, out) -> out.add(sender.getKey()).add(sender.getValue()))
-                .addAll(openSplits, (open, out) -> out.add(open.stream).add(open.split.key()).add(open.split.extent()).add(open.records))
+                .addAll(
+                        new TreeMap<>(senders).entrySet(),
+                        (sender, out) -> out.add(sender.getKey()).add(sender.getValue()))
+                .addAll(
+                        openSplits,
+                        (open, out) -> out.add(open.stream)
+                                .add(open.split.key())
+                                .add(open.split.extent())
+                                .add(open.records))
                 .addAll(tables, TableVersion::write)
                 .toBytes();
     }
@@ -56,8 +64,10 @@ public record Bookmark(
                 reader.nextBoolean(),
                 reader.nextLong(),
                 reader.nextLong(),
-                reader.nextList(in -> Map.entry(in.nextLong(), in.nextLong())).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
-                reader.nextList(in -> new OpenSplit(in.nextString(), new Split(in.nextString(), in.nextString()), in.nextLong())),
+                reader.nextList(in -> Map.entry(in.nextLong(), in.nextLong())).stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+                reader.nextList(in ->
+                        new OpenSplit(in.nextString(), new Split(in.nextString(), in.nextString()), in.nextLong())),
                 reader.nextList(TableVersion::read));
     }
 }

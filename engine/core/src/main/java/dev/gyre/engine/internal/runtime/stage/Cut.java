@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.stage;
 
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
 import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Dataflow;

@@ -1,13 +1,14 @@
 package dev.gyre.engine.internal.runtime.stage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.api.DataType;
-import dev.gyre.api.GyreException;
 import dev.gyre.api.RowBuilder;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.BadRecordException;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.json.JsonWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import dev.gyre.operators.internal.row.Slice;
@@ -33,18 +34,19 @@ public final class DeadLetters {
         this.settings = new Settings(settings.zone(), Map.of(Limit.ROW_BYTES, (long) Integer.MAX_VALUE));
     }
 
-    BinaryRow of(GyreException why, String position, StructType schema, BinaryRow row) {
-        Slice json = writers.computeIfAbsent(schema, type -> new JsonWriter(type, settings)).write(row);
-        return letter(why, position, json.toString(), null);
+    BinaryRow of(String condition, String reason, String position, StructType schema, BinaryRow row) {
+        Slice json = writers.computeIfAbsent(schema, type -> new JsonWriter(type, settings))
+                .write(row);
+        return letter(condition, reason, position, json.toString(), null);
     }
 
     BinaryRow of(BadRecordException bad) {
-        return letter(bad, bad.position(), new String(bad.record(), UTF_8), bad.record());
+        return letter(bad.condition(), bad.reason(), bad.position(), new String(bad.record(), UTF_8), bad.record());
     }
 
-    private BinaryRow letter(GyreException why, String position, String record, byte @Nullable [] bytes) {
-        return RowView.binary(letter.setString(0, why.condition())
-                .setString(1, why.reason())
+    private BinaryRow letter(String condition, String reason, String position, String record, byte @Nullable [] bytes) {
+        return RowView.binary(letter.setString(0, condition)
+                .setString(1, reason)
                 .setString(2, position)
                 .setString(3, record)
                 .setBytes(4, bytes)

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +33,13 @@ public final class EventProcessor implements Rejections.Origin {
     private static final int NO_STREAM = -1;
 
     /** Hears, on the stage, of the bounds of batches and epochs. */
-public interface Listener {
-void onBatchBegun();
+    public interface Listener {
+        void onBatchBegun();
 
-void onCut(Cut cut);
-}
+        void onCut(Cut cut);
+    }
 
-/** What a processor drives. */
+    /** What a processor drives. */
     public record Parts(
             Dataflow dataflow,
             RowContext context,
@@ -80,7 +79,10 @@ void onCut(Cut cut);
         rejections = parts.rejections;
         tables = parts.tables;
         this.streams = IntStream.range(0, streams.size())
-                .mapToObj(i -> new Inlet(streams.get(i), dataflow.input(i), new SplitLedger(streams.get(i).key(), state, from)))
+                .mapToObj(i -> new Inlet(
+                        streams.get(i),
+                        dataflow.input(i),
+                        new SplitLedger(streams.get(i).key(), state, from)))
                 .toArray(Inlet[]::new);
         this.continuous = continuous;
         this.checkpointed = checkpointed;
@@ -162,7 +164,10 @@ void onCut(Cut cut);
         outputs.allowAll();
         if (rejections.endRow() == null) {
             rejections.excuseRow();
-            rejections.onError(stream.info.schema(), stream.row, new DataException("ROW_FAILED", "The row failed before the query was restarted."));
+            rejections.onError(
+                    stream.info.schema(),
+                    stream.row,
+                    new DataException("ROW_FAILED", "The row failed before the query was restarted."));
         }
         return rejections.endRow();
     }
@@ -208,7 +213,7 @@ void onCut(Cut cut);
     private void beginBatch() {
         if (!inBatch) {
             inBatch = true;
-listener.onBatchBegun();
+            listener.onBatchBegun();
             if (!continuous) {
                 showClock();
             }
@@ -238,10 +243,13 @@ listener.onBatchBegun();
                 nextBatchId,
                 clockMicros,
                 senders(),
-                Arrays.stream(streams).flatMap(stream -> stream.ledger.openSplit().stream()).toList(),
+                Arrays.stream(streams)
+                        .flatMap(stream -> stream.ledger.openSplit().stream())
+                        .toList(),
                 tables.versions());
         StateSnapshot snapshot = checkpointed ? state.snapshot() : null;
-        listener.onCut(new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
+        listener.onCut(
+                new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
         outputs.endEpoch(epoch);
     }
 
@@ -310,7 +318,9 @@ listener.onBatchBegun();
 
     @Override
     public @Nullable RowView inputRow() {
-        return streamAtHand == NO_STREAM ? null : new RowView(streams[streamAtHand].info.schema(), streams[streamAtHand].row);
+        return streamAtHand == NO_STREAM
+                ? null
+                : new RowView(streams[streamAtHand].info.schema(), streams[streamAtHand].row);
     }
 
     private static final class Inlet {

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.stage;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.GyreException;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.BadRecordException;
@@ -16,7 +17,6 @@ import org.slf4j.LoggerFactory;
 /** Applies {@code onError} to the rows that operators and decoders cannot use. Owned by the stage. */
 public final class Rejections implements RejectedRows {
     private static final Logger LOG = LoggerFactory.getLogger(Rejections.class);
-    private static final GyreException LATE = new GyreException("LATE_ROW", "The row was behind the watermark.");
 
     /** The input at hand. */
     interface Origin {
@@ -24,7 +24,8 @@ public final class Rejections implements RejectedRows {
         String place();
 
         /** The row as it entered the query, or null if the event at hand is not a row. */
-        @Nullable RowView inputRow();
+        @Nullable
+        RowView inputRow();
     }
 
     private final OnError policy;
@@ -60,7 +61,8 @@ public final class Rejections implements RejectedRows {
     }
 
     /** Ends the row's own effects, and gives its first error. */
-    @Nullable GyreException endRow() {
+    @Nullable
+    GyreException endRow() {
         GyreException failure = rowFailure;
         excusedRow = false;
         if (failure != null) {
@@ -79,14 +81,14 @@ public final class Rejections implements RejectedRows {
             rowFailure = error;
         }
         if (policy == OnError.DEAD_LETTER) {
-            keep(error, schema, row);
+            keep(error.condition(), error.reason(), schema, row);
         }
     }
 
     @Override
     public void onDroppedLate(StructType schema, BinaryRow row) {
         if (keepsLateRows) {
-            keep(LATE, schema, row);
+            keep("LATE_ROW", "The row was behind the watermark.", schema, row);
         }
     }
 
@@ -109,22 +111,26 @@ public final class Rejections implements RejectedRows {
         failedRows++;
         if (!warned && !excusedRow) {
             warned = true;
-            LOG.warn("A row failed, and the query goes on without it. Its progress counts all such rows. {}", error.getMessage());
+            LOG.warn(
+                    "A row failed, and the query goes on without it. Its progress counts all such rows. {}",
+                    error.getMessage());
         }
     }
 
-    private void keep(GyreException why, StructType schema, BinaryRow row) {
+    private void keep(String condition, String reason, StructType schema, BinaryRow row) {
         RowView input = requireNonNull(origin).inputRow();
-        outputs.deadLetter(input == null
-                ? letters.of(why, origin.place(), schema, row)
-                : letters.of(why, origin.place(), input.schema(), RowView.binary(input)));
+        outputs.deadLetter(
+                input == null
+                        ? letters.of(condition, reason, origin.place(), schema, row)
+                        : letters.of(condition, reason, origin.place(), input.schema(), RowView.binary(input)));
     }
 
     /** Not a {@link DataException}, so that no operator on the way up takes it for its own. */
     private static GyreException fatal(DataException error, String place) {
         return new GyreException(
                 error.condition(),
-                "%s This was at %s. To go on without such rows, set onError to drop or deadLetter.".formatted(error.reason(), place),
+                "%s This was at %s. To go on without such rows, set onError to drop or deadLetter."
+                        .formatted(error.reason(), place),
                 error);
     }
 }

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.stage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.connector.Split;

@@ -27,7 +27,8 @@ public final class Stage implements Agent {
      * @param synced if not null, the stage goes no further than this
      * @param follower is rung now and then, so that it frees slots in time
      */
-    public record Wiring(InputRing ring, Sequence processed, @Nullable Sequence synced, Doorbell follower) {}
+    public record Wiring(
+            InputRing ring, Sequence processed, @Nullable Sequence synced, Doorbell follower) {}
 
     private final InputRing ring;
     private final Sequence processed;

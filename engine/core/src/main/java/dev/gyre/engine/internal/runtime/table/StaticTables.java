@@ -1,7 +1,9 @@
 package dev.gyre.engine.internal.runtime.table;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.epoch.Checkpoint;
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
@@ -46,7 +48,11 @@ public final class StaticTables implements AutoCloseable {
                 .distinct()
                 .forEach(relation -> tables.put(
                         relation,
-                        new TrackedTable(keys.of(relation.identity() + " (" + relation.schema().toDDL() + ")"), relation, copy)));
+                        new TrackedTable(
+                                keys.of(relation.identity() + " ("
+                                        + relation.schema().toDDL() + ")"),
+                                relation,
+                                copy)));
     }
 
     /** Puts the stored versions in place, and the current one of each table that has none. */
@@ -86,7 +92,12 @@ public final class StaticTables implements AutoCloseable {
         }
         return changed.isEmpty()
                 ? null
-                : new Entry().wrap(Events.SWAP, new Codec().addAll(changed.values(), TableVersion::write).toBytes());
+                : new Entry()
+                        .wrap(
+                                Events.SWAP,
+                                new Codec()
+                                        .addAll(changed.values(), TableVersion::write)
+                                        .toBytes());
     }
 
     /** On the stage. */
@@ -142,7 +153,9 @@ public final class StaticTables implements AutoCloseable {
         Map<Integer, StaticTable> result = new TreeMap<>();
         try {
             for (int side = 0; side < sides.size(); side++) {
-                if (sides.get(side).relations().stream().anyMatch(relation -> changed.containsKey(table(relation).key()))) {
+                if (sides.get(side).relations().stream()
+                        .anyMatch(
+                                relation -> changed.containsKey(table(relation).key()))) {
                     result.put(side, build(side, changed));
                 }
             }

@@ -1,14 +1,14 @@
 package dev.gyre.engine.internal.runtime.table;
 
 import static java.util.Objects.requireNonNull;
+
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.gyre.checkpoint.internal.epoch.Checkpoint;
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.SliceBuilder;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -49,7 +49,9 @@ final class TableCopy {
     /** Stores the rows, and gives the files of the new version. */
     List<StoredFile> write(List<StoredFile> before, Consumer<Operator> rows) throws IOException {
         long changes = before.stream().skip(1).mapToLong(StoredFile::sizeBytes).sum();
-        boolean afresh = before.isEmpty() || before.size() >= MOST_FILES || changes > before.get(0).sizeBytes();
+        boolean afresh = before.isEmpty()
+                || before.size() >= MOST_FILES
+                || changes > before.get(0).sizeBytes();
         List<StoredFile> files = new ArrayList<>(afresh ? List.of() : before);
         LongArrayList known = new LongArrayList();
         forEachChunk(files, chunk -> known.addLong(HASH.hashBytesToLong(chunk)));
@@ -79,7 +81,9 @@ final class TableCopy {
                 open.add(checkpoint.read(file));
                 version = new ChunkReader(new DataInputStream(open.get(open.size() - 1)), version);
             }
-            for (byte[] chunk = version == null ? null : version.next(); chunk != null; chunk = requireNonNull(version).next()) {
+            for (byte[] chunk = version == null ? null : version.next();
+                    chunk != null;
+                    chunk = requireNonNull(version).next()) {
                 chunks.accept(chunk);
             }
         } finally {
@@ -139,7 +143,8 @@ final class TableCopy {
 
         private void endChunk() {
             long hash = HASH.hashBytesToLong(chunk.buffer().byteArray(), 0, chunk.length());
-            int number = nextKnown < known.size() && known.getLong(nextKnown) == hash ? nextKnown : (int) numbers.get(hash);
+            int number =
+                    nextKnown < known.size() && known.getLong(nextKnown) == hash ? nextKnown : (int) numbers.get(hash);
             try {
                 if (number >= nextKnown) {
                     file.writeInt(-1 - number);

@@ -31,7 +31,10 @@ public final class TableRefresher implements Agent {
         this.tables = tables;
         this.intake = intake;
         relations = tables.relations();
-        intervalNanos = relations.stream().mapToLong(intervalMicros).map(TimeUnit.MICROSECONDS::toNanos).toArray();
+        intervalNanos = relations.stream()
+                .mapToLong(intervalMicros)
+                .map(TimeUnit.MICROSECONDS::toNanos)
+                .toArray();
         polledNanos = new long[relations.size()];
         Arrays.fill(polledNanos, intake.scheduler().nanoTime());
     }
@@ -66,7 +69,10 @@ public final class TableRefresher implements Agent {
             }
         } catch (IOException | GyreException e) {
             if (!intake.ring().closed()) {
-                LOG.warn("{} could not be read again, so the query keeps the version that it has. {}", relation.identity(), Failures.of(e).getMessage());
+                LOG.warn(
+                        "{} could not be read again, so the query keeps the version that it has. {}",
+                        relation.identity(),
+                        Failures.of(e).getMessage());
             }
         }
     }

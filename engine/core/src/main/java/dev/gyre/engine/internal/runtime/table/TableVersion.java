@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.table;
 
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
 import dev.gyre.engine.internal.runtime.ring.Codec;
 import java.util.List;
 
@@ -12,7 +13,11 @@ import java.util.List;
  */
 public record TableVersion(String key, long fingerprint, List<StoredFile> files) {
     public void write(Codec out) {
-        out.add(key).add(fingerprint).addAll(files, (file, to) -> to.add(file.name()).add(file.sizeBytes()).add(file.checksum()));
+        out.add(key)
+                .add(fingerprint)
+                .addAll(
+                        files,
+                        (file, to) -> to.add(file.name()).add(file.sizeBytes()).add(file.checksum()));
     }
 
     public static TableVersion read(Codec.Reader reader) {

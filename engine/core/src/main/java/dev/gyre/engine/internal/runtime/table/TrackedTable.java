@@ -2,9 +2,11 @@ package dev.gyre.engine.internal.runtime.table;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
 import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.Failures;
+import dev.gyre.engine.internal.Secrets;
 import dev.gyre.engine.internal.dataflow.RelationReader;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.operators.internal.Operator;
@@ -35,7 +37,8 @@ final class TrackedTable {
         return relation;
     }
 
-    @Nullable TableVersion newest() {
+    @Nullable
+    TableVersion newest() {
         return newest;
     }
 
@@ -53,7 +56,8 @@ final class TrackedTable {
     }
 
     /** The source's version, durably copied, or null if it is the newest one already. */
-    @Nullable TableVersion poll() throws IOException {
+    @Nullable
+    TableVersion poll() throws IOException {
         HashStream64 splits = Hashing.komihash5_0().hashStream();
         boolean trusted;
         try (Source source = relation.newSource()) {

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.testing;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.engine.internal.dataflow.Output;
 import dev.gyre.storage.Storage;
@@ -31,7 +32,9 @@ final class MemoryStorage implements Storage {
     @Override
     public synchronized List<Entry> list(String folder) {
         return below(folder).keySet().stream()
-                .map(location -> location.indexOf('/', folder.length() + 1) < 0 ? location : location.substring(0, location.indexOf('/', folder.length() + 1)))
+                .map(location -> location.indexOf('/', folder.length() + 1) < 0
+                        ? location
+                        : location.substring(0, location.indexOf('/', folder.length() + 1)))
                 .distinct()
                 .sorted()
                 .map(child -> requireNonNull(stat(child)))

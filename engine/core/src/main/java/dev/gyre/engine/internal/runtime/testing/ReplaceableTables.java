@@ -11,6 +11,7 @@ import dev.gyre.connector.Options;
 import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.connector.SplitReader;
+import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
@@ -48,7 +49,9 @@ public final class ReplaceableTables {
             return plan.withInputs(plan.inputs().stream().map(this::wrap).toList());
         }
         return staticParts.computeIfAbsent(
-                plan, part -> new Scan(new ConnectorRelation(new PartConnector(part), part.schema(), session.context(Options.NONE, false))));
+                plan,
+                part -> new Scan(new ConnectorRelation(
+                        new PartConnector(part), part.schema(), session.context(Options.NONE, false))));
     }
 
     public void replace(String name, Plan table, Plan rows) {
@@ -59,7 +62,8 @@ public final class ReplaceableTables {
             throw new GyreException(
                     "SCHEMA_MISMATCH",
                     "%s can be replaced only by static rows of its own types, (%s), and not by (%s). Cast the columns."
-                            .formatted(name, table.schema().toDDL(), rows.schema().toDDL()));
+                            .formatted(
+                                    name, table.schema().toDDL(), rows.schema().toDDL()));
         }
         replacements.put(table, rows);
         version++;
@@ -71,7 +75,9 @@ public final class ReplaceableTables {
 
     private Plan current(Plan plan) {
         Plan replacement = replacements.get(plan);
-        return replacement != null ? replacement : plan.withInputs(plan.inputs().stream().map(this::current).toList());
+        return replacement != null
+                ? replacement
+                : plan.withInputs(plan.inputs().stream().map(this::current).toList());
     }
 
     private final class PartConnector implements Connector, Source {
@@ -105,7 +111,8 @@ public final class ReplaceableTables {
 
         @Override
         public List<Split> discover() {
-            List<Split> splits = discovered ? List.of() : List.of(new Split(identity(), version + ":" + part.hashCode()));
+            List<Split> splits =
+                    discovered ? List.of() : List.of(new Split(identity(), version + ":" + part.hashCode()));
             discovered = true;
             return splits;
         }
@@ -114,7 +121,10 @@ public final class ReplaceableTables {
         public SplitReader read(Split split) {
             Deque<Row> rows = new ArrayDeque<>();
             Settings settings = session.settings();
-            BatchRunner.run(Optimizer.optimize(current(part), settings), settings, row -> rows.add(new RowView(part.schema(), row.copy())));
+            BatchRunner.run(
+                    Optimizer.optimize(current(part), settings),
+                    settings,
+                    row -> rows.add(new RowView(part.schema(), row.copy())));
             return new SplitReader() {
                 @Override
                 public @Nullable Row next() {
