@@ -57,7 +57,7 @@ public final class Stage implements Agent {
         processed = wiring.processed;
         synced = wiring.synced;
         follower = wiring.follower;
-        followerMask = ring.size() / 4 - 1;
+        followerMask = ring.size() / 4 - 1L;
         this.processor = processor;
         this.latencies = latencies;
         this.inline = inline;
