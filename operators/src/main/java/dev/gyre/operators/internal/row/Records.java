@@ -78,7 +78,8 @@ public final class Records {
         throw new GyreException("FIELD_NOT_FOUND", complaint + name + "." + Names.suggest(name, candidates));
     }
 
-    private static @Nullable Object convert(@Nullable Object value, Type target, String name) {
+    /** A value as {@link Row#get} gives it, made to fit a Java type. The name is for messages. */
+    public static @Nullable Object convert(@Nullable Object value, Type target, String name) {
         if (target instanceof ParameterizedType generic) {
             return convertAll(value, generic, name);
         }
