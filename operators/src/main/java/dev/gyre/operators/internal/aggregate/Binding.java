@@ -135,7 +135,7 @@ public final class Binding {
     }
 
     /** A value that is computed only for the rows that pass a filter, if on the others it might fail. */
-    private static Expression filtered(Expression value, @Nullable Expression filter) {
+    public static Expression filtered(Expression value, @Nullable Expression filter) {
         return filter == null || !Expressions.canFail(value)
                 ? value
                 : new Case(List.of(new Case.When(filter, value)), new Literal(null, value.type()));

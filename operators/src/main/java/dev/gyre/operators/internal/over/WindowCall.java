@@ -35,6 +35,24 @@ public record WindowCall(AggregateCall function, Frame frame) {
         return new WindowCall(function, required);
     }
 
+    /** What to write in place of this call on a stream, or null if it reads no row after the current one. */
+    public @Nullable String cureForLookingAhead() {
+        WindowFunction special = WindowFunction.named(function.name());
+        if (special == WindowFunction.LAG || special == WindowFunction.LEAD) {
+            return WindowFunction.rowsAhead(function) > 0 ? "Look back from the later row, with lag." : null;
+        }
+        if (special == WindowFunction.PERCENT_RANK
+                || special == WindowFunction.CUME_DIST
+                || special == WindowFunction.NTILE) {
+            return "Use row_number, rank, or a percentile over the rows so far.";
+        }
+        return frame.end().unbounded()
+                        || frame.end().offset().signum() > 0
+                        || frame.start().offset().signum() > 0
+                ? "End its frame at CURRENT ROW, or before it."
+                : null;
+    }
+
     public WindowCall map(UnaryOperator<Expression> rewrite) {
         return new WindowCall(function.map(rewrite), frame);
     }

@@ -5,6 +5,7 @@ import dev.gyre.api.GyreException;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.function.Coercion;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -82,14 +83,33 @@ public enum WindowFunction {
     private AggregateCall shifted(List<Expression> arguments, boolean ignoreNulls) {
         Expression value = arguments.get(0);
         Expression offset = arguments.size() > 1 ? constant(arguments.get(1)) : ONE;
-        Expression otherwise = arguments.size() > 2 ? arguments.get(2) : new Literal(null, DataType.VOID);
-        return call(List.of(value, offset, otherwise), ignoreNulls, value.type(), true);
+        Expression otherwise = arguments.size() > 2 ? arguments.get(2) : new Literal(null, value.type());
+        if (!Coercion.canCastImplicitly(otherwise.type(), value.type())) {
+            throw new GyreException(
+                    "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+                    "The default of %s must be %s like its value, not %s. Cast it."
+                            .formatted(
+                                    sqlName(),
+                                    value.type().sql(),
+                                    otherwise.type().sql()));
+        }
+        return call(
+                List.of(value, offset, Coercion.implicitCast(otherwise, value.type())),
+                ignoreNulls,
+                value.type(),
+                true);
     }
 
     /** The frame that the function always has, or null if a query may choose. */
     @Nullable
     Frame requiredFrame() {
         return this == NTH_VALUE ? null : this == CUME_DIST ? Frame.RANGE_SO_FAR : Frame.ROWS_SO_FAR;
+    }
+
+    /** Where the row that a {@code lag} or {@code lead} reads lies: negative before the current one. */
+    static long rowsAhead(AggregateCall shift) {
+        long offset = intArgument(shift, 1);
+        return named(shift.name()) == LAG ? -offset : offset;
     }
 
     /** The value of an argument that {@link #resolve} found to be constant. */

@@ -56,10 +56,10 @@ public final class JavaTypes {
         if (type instanceof ParameterizedType generic) {
             Type[] parts = generic.getActualTypeArguments();
             if (generic.getRawType() == List.class) {
-                return new ArrayType(of(parts[0], enclosing), true);
+                return new ArrayType(of(parts[0], enclosing));
             }
             if (generic.getRawType() == Map.class) {
-                return new MapType(of(parts[0], enclosing), of(parts[1], enclosing), true);
+                return new MapType(of(parts[0], enclosing), of(parts[1], enclosing));
             }
         }
         if (type instanceof Class<?> named) {

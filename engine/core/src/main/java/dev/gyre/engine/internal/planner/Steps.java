@@ -6,6 +6,7 @@ import dev.gyre.engine.internal.plan.Expand;
 import dev.gyre.engine.internal.plan.Filter;
 import dev.gyre.engine.internal.plan.Generate;
 import dev.gyre.engine.internal.plan.Join;
+import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
@@ -16,6 +17,7 @@ import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.plan.Union;
 import dev.gyre.engine.internal.plan.Watermark;
 import dev.gyre.engine.internal.planner.aggregate.AggregatePlanning;
+import dev.gyre.engine.internal.planner.over.OverPlanning;
 import java.util.function.Predicate;
 
 /** Chooses the piece that computes a step of a plan, for a stream or a batch. */
@@ -44,6 +46,9 @@ final class Steps {
         }
         if (plan instanceof Deduplicate deduplicate) {
             return DeduplicationStep.plan(deduplicate, context);
+        }
+        if (plan instanceof Over over) {
+            return OverPlanning.plan(over, context);
         }
         if (plan instanceof Sort sort) {
             return new SortStep(sort, Long.MAX_VALUE);

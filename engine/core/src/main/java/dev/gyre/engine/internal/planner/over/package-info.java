@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.engine.internal.planner.over;
+
+import org.jspecify.annotations.NullMarked;

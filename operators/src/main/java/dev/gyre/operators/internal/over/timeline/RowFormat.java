@@ -1,0 +1,59 @@
+package dev.gyre.operators.internal.over.timeline;
+
+import dev.gyre.operators.internal.row.BinaryRow;
+import java.util.List;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * How a row is kept in a {@link Node}: its time, the number of rows of that time before it, and the columns that its
+ * features read.
+ *
+ * <pre>
+ * up to 32 columns of fixed width  | time: 8 | null bits: 4 | ties: 4 | slots |
+ * otherwise                        | time: 8 | bytes: 4     | ties: 4 | null bits | slots | tail |
+ * </pre>
+ *
+ * Either way, what starts at the null bits can be read as a {@link BinaryRow}.
+ */
+final class RowFormat {
+    private static final int LONG_HEADER_BYTES = 16;
+
+    private final int columns;
+    private final int rowOffset;
+    private final int stride;
+
+    RowFormat(List<Generation.Column> stored) {
+        columns = stored.size();
+        boolean fixed = stored.stream().noneMatch(Generation.Column::hasBytes);
+        rowOffset = fixed && columns > 0 && columns <= Integer.SIZE ? Long.BYTES : LONG_HEADER_BYTES;
+        stride = fixed ? rowOffset + BinaryRow.fixedBytes(columns) : Node.VARIES;
+    }
+
+    int stride() {
+        return stride;
+    }
+
+    BinaryRow newView() {
+        return new BinaryRow(columns);
+    }
+
+    int bytes(BinaryRow row) {
+        return rowOffset + row.length();
+    }
+
+    void write(UnsafeBuffer out, int at, long time, int ties, BinaryRow row) {
+        out.putLong(at, time);
+        out.putInt(at + Node.ENTRY_LENGTH, bytes(row));
+        out.putBytes(at + rowOffset, row.buffer(), row.offset(), row.length());
+        out.putInt(at + Node.ENTRY_TAG, ties);
+    }
+
+    /** Points a view at the columns of the entry at this offset. */
+    BinaryRow read(UnsafeBuffer in, int at, BinaryRow view) {
+        return view.wrap(in, at + rowOffset, bytesAt(in, at) - rowOffset);
+    }
+
+    int bytesAt(UnsafeBuffer in, int at) {
+        return stride == Node.VARIES ? in.getInt(at + Node.ENTRY_LENGTH) : stride;
+    }
+}

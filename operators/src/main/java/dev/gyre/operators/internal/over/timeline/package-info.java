@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.over.timeline;
+
+import org.jspecify.annotations.NullMarked;
