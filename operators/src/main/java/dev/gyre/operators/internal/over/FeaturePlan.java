@@ -78,7 +78,7 @@ final class FeaturePlan {
         IntStream.range(0, spec.input().size()).forEach(i -> output.add(ColumnRef.of(spec.input(), i)));
         for (WindowCall call : spec.calls()) {
             output.add(Expressions.remap(
-                    values.get(call),
+                    Objects.requireNonNull(values.get(call)),
                     i -> i < inputSize ? i : inputSize + ordered.indexOf(results.get(i - inputSize))));
         }
     }

@@ -52,9 +52,9 @@ final class Peers {
     /** Writes a ranking of the row at hand. Only {@code ntile} has buckets. */
     void write(WindowFunction ranking, int buckets, FieldWriter out, int index) {
         switch (ranking) {
-            case ROW_NUMBER -> out.setLong(index, Math.toIntExact(place + 1));
-            case RANK -> out.setLong(index, Math.toIntExact(from + 1));
-            case DENSE_RANK -> out.setLong(index, Math.toIntExact(groups));
+            case ROW_NUMBER -> out.setInt(index, Math.toIntExact(place + 1));
+            case RANK -> out.setInt(index, Math.toIntExact(from + 1));
+            case DENSE_RANK -> out.setInt(index, Math.toIntExact(groups));
             case PERCENT_RANK -> out.setDouble(index, from == 0 ? 0 : (double) from / (double) (rows.size() - 1));
             case CUME_DIST -> out.setDouble(index, (double) to / (double) rows.size());
             case NTILE -> out.setLong(index, bucket(buckets) + 1);
