@@ -168,7 +168,7 @@ class StreamingOverPropertyTest {
                     driver.rig.settle(driver.operator);
                 } else if (event < 24 && changes) {
                     List<Call> some = calls.stream()
-                            .filter(call -> call == calls.get(0) || random.nextInt(3) > 0)
+                            .filter(call -> call.equals(calls.get(0)) || random.nextInt(3) > 0)
                             .toList();
                     driver.start(some);
                     naive.change(some);

@@ -1,0 +1,109 @@
+package dev.gyre.operators.internal.process;
+
+import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.checkpoint.internal.state.StateTable;
+import dev.gyre.operators.internal.stateful.TimeColumn;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of one state variable, under {@code | grouping key | id: 16 |}. Whatever is written can be taken back
+ * until its transaction ends.
+ */
+final class Slots {
+    static final int ID_BYTES = 16;
+
+    /** Tells apart the records of one key. */
+    record Id(long high, long low) {
+        /** That of a value, and of the header of a list or a map. */
+        static final Id MAIN = new Id(0, 0);
+
+        static Id read(UnsafeBuffer in, int at) {
+            return new Id(in.getLong(at), in.getLong(at + Long.BYTES));
+        }
+
+        void write(UnsafeBuffer out, int at) {
+            out.putLong(at, high);
+            out.putLong(at + Long.BYTES, low);
+        }
+    }
+
+    private final StateCursor cursor;
+    private final Transaction transaction;
+    private final long timeToLiveMicros;
+
+    Slots(StateTable table, Transaction transaction, long timeToLiveMicros) {
+        cursor = table.withKeySuffix(ID_BYTES).cursor();
+        this.transaction = transaction;
+        this.timeToLiveMicros = timeToLiveMicros;
+    }
+
+    /** A record's value, valid until the next call; or null if there is none, or it has expired. */
+    @Nullable
+    UnsafeBuffer find(Id id) {
+        return cursor.find(key(id), 0, transaction.keyBytes() + ID_BYTES) ? cursor.value() : null;
+    }
+
+    /** When what is written now expires. */
+    long freshExpiry() {
+        return timeToLiveMicros == Long.MAX_VALUE
+                ? Long.MAX_VALUE
+                : TimeColumn.plus(transaction.timeMicros(), timeToLiveMicros);
+    }
+
+    /** The same for a part of a collection. None expires before an older one, so those that live are always the newest. */
+    long expiryOfPart() {
+        return find(Id.MAIN) == null ? freshExpiry() : Math.max(cursor.expiry(), freshExpiry());
+    }
+
+    /** A record of this size to write to, which starts as it did before. */
+    UnsafeBuffer write(Id id, int bytes, long expiry) {
+        remember(id);
+        return store(id, bytes, expiry);
+    }
+
+    /** A record to write to that keeps its size and its expiry, or null if there is none. */
+    @Nullable
+    UnsafeBuffer edit(Id id) {
+        return remember(id) ? cursor.edit() : null;
+    }
+
+    /** Returns whether there was such a record. */
+    boolean delete(Id id) {
+        boolean found = remember(id);
+        if (found) {
+            cursor.delete();
+        }
+        return found;
+    }
+
+    private boolean remember(Id id) {
+        UnsafeBuffer old = find(id);
+        if (old == null) {
+            transaction.onRollBack(() -> {
+                if (find(id) != null) {
+                    cursor.delete();
+                }
+            });
+            return false;
+        }
+        byte[] bytes = new byte[old.capacity()];
+        old.getBytes(0, bytes);
+        long expiry = cursor.expiry();
+        transaction.onRollBack(() -> store(id, bytes.length, expiry).putBytes(0, bytes));
+        return true;
+    }
+
+    private UnsafeBuffer store(Id id, int bytes, long expiry) {
+        cursor.findOrCreate(key(id), 0, transaction.keyBytes() + ID_BYTES, bytes);
+        cursor.resize(bytes);
+        cursor.expireAt(expiry);
+        return cursor.value();
+    }
+
+    private UnsafeBuffer key(Id id) {
+        UnsafeBuffer key = transaction.key();
+        id.write(key, transaction.keyBytes());
+        return key;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.process;
+
+import org.jspecify.annotations.NullMarked;
