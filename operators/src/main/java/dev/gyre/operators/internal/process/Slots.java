@@ -28,11 +28,13 @@ final class Slots {
         }
     }
 
+    private final StateTable table;
     private final StateCursor cursor;
     private final Transaction transaction;
     private final long timeToLiveMicros;
 
     Slots(StateTable table, Transaction transaction, long timeToLiveMicros) {
+        this.table = table;
         cursor = table.withKeySuffix(ID_BYTES).cursor();
         this.transaction = transaction;
         this.timeToLiveMicros = timeToLiveMicros;
@@ -46,9 +48,9 @@ final class Slots {
 
     /** When what is written now expires. */
     long freshExpiry() {
-        return timeToLiveMicros == Long.MAX_VALUE
-                ? Long.MAX_VALUE
-                : TimeColumn.plus(transaction.timeMicros(), timeToLiveMicros);
+        // A timer can be set for the past, and the clock can be set back. Nothing is to expire as it is written.
+        long fromMicros = Math.max(transaction.timeMicros(), table.horizon());
+        return timeToLiveMicros == Long.MAX_VALUE ? Long.MAX_VALUE : TimeColumn.plus(fromMicros, timeToLiveMicros);
     }
 
     /** The same for a part of a collection. None expires before an older one, so those that live are always the newest. */

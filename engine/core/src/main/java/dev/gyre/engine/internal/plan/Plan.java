@@ -16,6 +16,7 @@ public sealed interface Plan
                 Aggregate,
                 Expand,
                 Over,
+                ProcessWithState,
                 Watermark,
                 TimeWindow,
                 SessionWindow,

@@ -4,6 +4,7 @@ import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Expand;
 import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.plan.SessionWindow;
@@ -52,7 +53,7 @@ public final class EventTimes {
     }
 
     private List<EventTime> find(Plan plan) {
-        if (plan instanceof Scan) {
+        if (plan instanceof Scan || plan instanceof ProcessWithState) {
             return List.of();
         }
         Plan input = plan.inputs().get(0);

@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.plan.Generate;
 import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.plan.SessionWindow;
@@ -56,7 +57,7 @@ final class Lineage {
     }
 
     private Stream<String> find(Plan plan) {
-        if (plan instanceof Scan) {
+        if (plan instanceof Scan || plan instanceof ProcessWithState) {
             return plan.schema().fieldNames().stream().map(name -> Names.quote(name.toLowerCase(Locale.ROOT)));
         }
         Plan input = plan.inputs().get(0);

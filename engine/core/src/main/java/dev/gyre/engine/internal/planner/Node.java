@@ -1,9 +1,11 @@
 package dev.gyre.engine.internal.planner;
 
+import dev.gyre.api.TimeMode;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Deduplicate;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.planner.change.Succession;
 import dev.gyre.engine.internal.planner.join.Lookup;
@@ -93,6 +95,7 @@ final class Node {
                     inputFingerprint() + watermarks + join.join().condition().sql());
         }
         boolean shifts = plan instanceof Deduplicate
+                || (plan instanceof ProcessWithState process && process.mode() != TimeMode.NONE)
                 || (plan instanceof Aggregate && !context.eventTimes(plan).isEmpty());
         return shifts ? Lineage.digest(inputFingerprint() + watermarks) : "";
     }

@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.plan.Generate;
 import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.plan.SessionWindow;
@@ -18,6 +19,7 @@ import dev.gyre.engine.internal.plan.Union;
 import dev.gyre.engine.internal.plan.Watermark;
 import dev.gyre.engine.internal.planner.aggregate.AggregatePlanning;
 import dev.gyre.engine.internal.planner.over.OverPlanning;
+import dev.gyre.engine.internal.planner.over.ProcessStep;
 import java.util.function.Predicate;
 
 /** Chooses the piece that computes a step of a plan, for a stream or a batch. */
@@ -49,6 +51,9 @@ final class Steps {
         }
         if (plan instanceof Over over) {
             return OverPlanning.plan(over, context);
+        }
+        if (plan instanceof ProcessWithState process) {
+            return ProcessStep.plan(process, context);
         }
         if (plan instanceof Sort sort) {
             return new SortStep(sort, Long.MAX_VALUE);

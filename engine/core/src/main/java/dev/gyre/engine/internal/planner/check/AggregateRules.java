@@ -5,6 +5,7 @@ import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Deduplicate;
 import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.SessionWindow;
 import dev.gyre.engine.internal.plan.Watermark;
 import dev.gyre.engine.internal.planner.PlanningContext;
@@ -76,6 +77,9 @@ final class AggregateRules {
                     || context.eventTimes(step).stream()
                             .anyMatch(time -> deduplicate.columns().contains(time.column()));
         }
-        return step instanceof Aggregate || step instanceof Over || JoinRules.joinsStreams(step);
+        return step instanceof Aggregate
+                || step instanceof Over
+                || step instanceof ProcessWithState
+                || JoinRules.joinsStreams(step);
     }
 }
