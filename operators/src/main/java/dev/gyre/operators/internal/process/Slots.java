@@ -14,12 +14,12 @@ final class Slots {
     static final int ID_BYTES = 16;
 
     /** Tells apart the records of one key. */
-    record Id(long high, long low) {
+    record SlotId(long high, long low) {
         /** That of a value, and of the header of a list or a map. */
-        static final Id MAIN = new Id(0, 0);
+        static final SlotId MAIN = new SlotId(0, 0);
 
-        static Id read(UnsafeBuffer in, int at) {
-            return new Id(in.getLong(at), in.getLong(at + Long.BYTES));
+        static SlotId read(UnsafeBuffer in, int at) {
+            return new SlotId(in.getLong(at), in.getLong(at + Long.BYTES));
         }
 
         void write(UnsafeBuffer out, int at) {
@@ -42,7 +42,7 @@ final class Slots {
 
     /** A record's value, valid until the next call; or null if there is none, or it has expired. */
     @Nullable
-    UnsafeBuffer find(Id id) {
+    UnsafeBuffer find(SlotId id) {
         return cursor.find(key(id), 0, transaction.keyBytes() + ID_BYTES) ? cursor.value() : null;
     }
 
@@ -55,23 +55,23 @@ final class Slots {
 
     /** The same for a part of a collection. None expires before an older one, so those that live are always the newest. */
     long expiryOfPart() {
-        return find(Id.MAIN) == null ? freshExpiry() : Math.max(cursor.expiry(), freshExpiry());
+        return find(SlotId.MAIN) == null ? freshExpiry() : Math.max(cursor.expiry(), freshExpiry());
     }
 
     /** A record of this size to write to, which starts as it did before. */
-    UnsafeBuffer write(Id id, int bytes, long expiry) {
+    UnsafeBuffer write(SlotId id, int bytes, long expiry) {
         remember(id);
         return store(id, bytes, expiry);
     }
 
     /** A record to write to that keeps its size and its expiry, or null if there is none. */
     @Nullable
-    UnsafeBuffer edit(Id id) {
+    UnsafeBuffer edit(SlotId id) {
         return remember(id) ? cursor.edit() : null;
     }
 
     /** Returns whether there was such a record. */
-    boolean delete(Id id) {
+    boolean delete(SlotId id) {
         boolean found = remember(id);
         if (found) {
             cursor.delete();
@@ -79,7 +79,7 @@ final class Slots {
         return found;
     }
 
-    private boolean remember(Id id) {
+    private boolean remember(SlotId id) {
         UnsafeBuffer old = find(id);
         if (old == null) {
             transaction.onRollBack(() -> {
@@ -96,14 +96,14 @@ final class Slots {
         return true;
     }
 
-    private UnsafeBuffer store(Id id, int bytes, long expiry) {
+    private UnsafeBuffer store(SlotId id, int bytes, long expiry) {
         cursor.findOrCreate(key(id), 0, transaction.keyBytes() + ID_BYTES, bytes);
         cursor.resize(bytes);
         cursor.expireAt(expiry);
         return cursor.value();
     }
 
-    private UnsafeBuffer key(Id id) {
+    private UnsafeBuffer key(SlotId id) {
         UnsafeBuffer key = transaction.key();
         id.write(key, transaction.keyBytes());
         return key;

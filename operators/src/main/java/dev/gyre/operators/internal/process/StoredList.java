@@ -1,7 +1,7 @@
 package dev.gyre.operators.internal.process;
 
 import dev.gyre.api.ListState;
-import dev.gyre.operators.internal.process.Slots.Id;
+import dev.gyre.operators.internal.process.Slots.SlotId;
 import dev.gyre.operators.internal.row.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ record StoredList<T>(Slots slots, Codec<T> codec) implements ListState<T> {
     public List<T> get() {
         List<T> values = new ArrayList<>();
         for (long number = last(); number > 0; number--) {
-            UnsafeBuffer stored = slots.find(new Id(0, number));
+            UnsafeBuffer stored = slots.find(new SlotId(0, number));
             if (stored == null) {
                 break;
             }
@@ -37,9 +37,9 @@ record StoredList<T>(Slots slots, Codec<T> codec) implements ListState<T> {
         Slice bytes = codec.encode(value);
         long number = last() + 1;
         long expiry = slots.expiryOfPart();
-        slots.write(new Id(0, number), bytes.length(), expiry)
+        slots.write(new SlotId(0, number), bytes.length(), expiry)
                 .putBytes(0, bytes.buffer(), bytes.offset(), bytes.length());
-        slots.write(Id.MAIN, Long.BYTES, expiry).putLong(0, number);
+        slots.write(SlotId.MAIN, Long.BYTES, expiry).putLong(0, number);
     }
 
     @Override
@@ -51,14 +51,14 @@ record StoredList<T>(Slots slots, Codec<T> codec) implements ListState<T> {
     @Override
     public void clear() {
         long number = last();
-        while (number > 0 && slots.delete(new Id(0, number))) {
+        while (number > 0 && slots.delete(new SlotId(0, number))) {
             number--;
         }
-        slots.delete(Id.MAIN);
+        slots.delete(SlotId.MAIN);
     }
 
     private long last() {
-        UnsafeBuffer header = slots.find(Id.MAIN);
+        UnsafeBuffer header = slots.find(SlotId.MAIN);
         return header == null ? 0 : header.getLong(0);
     }
 }

@@ -1,7 +1,7 @@
 package dev.gyre.operators.internal.process;
 
 import dev.gyre.api.MapState;
-import dev.gyre.operators.internal.process.Slots.Id;
+import dev.gyre.operators.internal.process.Slots.SlotId;
 import dev.gyre.operators.internal.row.Slice;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -50,8 +50,8 @@ final class StoredMap<K, V> implements MapState<K, V> {
 
     @Override
     public boolean exists() {
-        Id newest = newest();
-        return !newest.equals(Id.MAIN) && slots.find(newest) != null;
+        SlotId newest = newest();
+        return !newest.equals(SlotId.MAIN) && slots.find(newest) != null;
     }
 
     @Override
@@ -69,18 +69,18 @@ final class StoredMap<K, V> implements MapState<K, V> {
     public void updateValue(K key, V value) {
         Slice keyBytes = keys.encode(key);
         Slice valueBytes = values.encode(value);
-        Id id = idOf(keyBytes);
+        SlotId id = idOf(keyBytes);
         unlink(id);
-        Id older = newest();
+        SlotId older = newest();
         long expiry = slots.expiryOfPart();
-        UnsafeBuffer header = slots.write(Id.MAIN, HEADER_BYTES, expiry);
+        UnsafeBuffer header = slots.write(SlotId.MAIN, HEADER_BYTES, expiry);
         long serial = header.getLong(SERIAL) + 1;
         header.putLong(SERIAL, serial);
         id.write(header, OLDER);
         pointNewer(older, serial, id);
         UnsafeBuffer entry = slots.write(id, KEY + keyBytes.length() + valueBytes.length(), expiry);
         older.write(entry, OLDER);
-        Id.MAIN.write(entry, NEWER);
+        SlotId.MAIN.write(entry, NEWER);
         entry.putLong(SERIAL, serial);
         entry.putLong(KEY_LENGTH, keyBytes.length());
         entry.putBytes(KEY, keyBytes.buffer(), keyBytes.offset(), keyBytes.length());
@@ -89,17 +89,17 @@ final class StoredMap<K, V> implements MapState<K, V> {
 
     @Override
     public void removeKey(K key) {
-        Id id = idOf(keys.encode(key));
+        SlotId id = idOf(keys.encode(key));
         unlink(id);
         if (slots.delete(id) && !exists()) {
-            slots.delete(Id.MAIN);
+            slots.delete(SlotId.MAIN);
         }
     }
 
     @Override
     public Map<K, V> toMap() {
         Map<K, V> map = new LinkedHashMap<>();
-        for (Id id : ids()) {
+        for (SlotId id : ids()) {
             UnsafeBuffer entry = Objects.requireNonNull(slots.find(id));
             map.put(keys.decode(entry, KEY, (int) entry.getLong(KEY_LENGTH)), valueOf(entry));
         }
@@ -109,35 +109,35 @@ final class StoredMap<K, V> implements MapState<K, V> {
     @Override
     public void clear() {
         ids().forEach(slots::delete);
-        slots.delete(Id.MAIN);
+        slots.delete(SlotId.MAIN);
     }
 
     /** Those of the entries, oldest first. */
-    private Deque<Id> ids() {
-        Deque<Id> ids = new ArrayDeque<>();
-        Id id = newest();
+    private Deque<SlotId> ids() {
+        Deque<SlotId> ids = new ArrayDeque<>();
+        SlotId id = newest();
         UnsafeBuffer entry = olderThan(Long.MAX_VALUE, id);
         while (entry != null) {
             ids.addFirst(id);
-            id = Id.read(entry, OLDER);
+            id = SlotId.read(entry, OLDER);
             entry = olderThan(entry.getLong(SERIAL), id);
         }
         return ids;
     }
 
     /** Has an entry's neighbours point at each other. The header is the newest entry's neighbour. */
-    private void unlink(Id id) {
+    private void unlink(SlotId id) {
         UnsafeBuffer entry = slots.find(id);
         if (entry != null) {
-            Id older = Id.read(entry, OLDER);
-            Id newer = Id.read(entry, NEWER);
+            SlotId older = SlotId.read(entry, OLDER);
+            SlotId newer = SlotId.read(entry, NEWER);
             boolean linked = pointNewer(older, entry.getLong(SERIAL), newer);
-            (linked ? older : Id.MAIN).write(Objects.requireNonNull(slots.edit(newer)), OLDER);
+            (linked ? older : SlotId.MAIN).write(Objects.requireNonNull(slots.edit(newer)), OLDER);
         }
     }
 
     /** Returns whether there is such an older entry. */
-    private boolean pointNewer(Id older, long serial, Id newer) {
+    private boolean pointNewer(SlotId older, long serial, SlotId newer) {
         boolean found = olderThan(serial, older) != null;
         if (found) {
             newer.write(Objects.requireNonNull(slots.edit(older)), NEWER);
@@ -145,14 +145,14 @@ final class StoredMap<K, V> implements MapState<K, V> {
         return found;
     }
 
-    private @Nullable UnsafeBuffer olderThan(long serial, Id id) {
-        UnsafeBuffer entry = id.equals(Id.MAIN) ? null : slots.find(id);
+    private @Nullable UnsafeBuffer olderThan(long serial, SlotId id) {
+        UnsafeBuffer entry = id.equals(SlotId.MAIN) ? null : slots.find(id);
         return entry != null && entry.getLong(SERIAL) < serial ? entry : null;
     }
 
-    private Id newest() {
-        UnsafeBuffer header = slots.find(Id.MAIN);
-        return header == null ? Id.MAIN : Id.read(header, OLDER);
+    private SlotId newest() {
+        UnsafeBuffer header = slots.find(SlotId.MAIN);
+        return header == null ? SlotId.MAIN : SlotId.read(header, OLDER);
     }
 
     private V valueOf(UnsafeBuffer entry) {
@@ -160,7 +160,7 @@ final class StoredMap<K, V> implements MapState<K, V> {
         return values.decode(entry, at, entry.capacity() - at);
     }
 
-    private Id idOf(Slice key) {
-        return Id.read(new UnsafeBuffer(digest.digest(key.toBytes())), 0);
+    private SlotId idOf(Slice key) {
+        return SlotId.read(new UnsafeBuffer(digest.digest(key.toBytes())), 0);
     }
 }

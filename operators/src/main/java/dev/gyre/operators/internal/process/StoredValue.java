@@ -1,7 +1,7 @@
 package dev.gyre.operators.internal.process;
 
 import dev.gyre.api.ValueState;
-import dev.gyre.operators.internal.process.Slots.Id;
+import dev.gyre.operators.internal.process.Slots.SlotId;
 import dev.gyre.operators.internal.row.Slice;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -10,24 +10,24 @@ import org.jspecify.annotations.Nullable;
 record StoredValue<T>(Slots slots, Codec<T> codec) implements ValueState<T> {
     @Override
     public boolean exists() {
-        return slots.find(Id.MAIN) != null;
+        return slots.find(SlotId.MAIN) != null;
     }
 
     @Override
     public @Nullable T get() {
-        UnsafeBuffer stored = slots.find(Id.MAIN);
+        UnsafeBuffer stored = slots.find(SlotId.MAIN);
         return stored == null ? null : codec.decode(stored);
     }
 
     @Override
     public void update(T value) {
         Slice bytes = codec.encode(value);
-        slots.write(Id.MAIN, bytes.length(), slots.freshExpiry())
+        slots.write(SlotId.MAIN, bytes.length(), slots.freshExpiry())
                 .putBytes(0, bytes.buffer(), bytes.offset(), bytes.length());
     }
 
     @Override
     public void clear() {
-        slots.delete(Id.MAIN);
+        slots.delete(SlotId.MAIN);
     }
 }
