@@ -59,6 +59,11 @@ public final class DataException extends GyreException {
         return text.length() > MOST_CHARACTERS_SHOWN ? text.substring(0, MOST_CHARACTERS_SHOWN) + "..." : text;
     }
 
+    /** This failure with the exception behind it. */
+    public DataException causedBy(Throwable cause) {
+        return new DataException(condition(), reason(), template, located, cause);
+    }
+
     /** The reason with <code>{}</code> where {@link #about} put the row's values. */
     public String reasonWithoutValues() {
         return template;

@@ -15,6 +15,9 @@ public record Call(
         /** Whether the result depends on the arguments alone. */
         boolean deterministic();
 
+        /** Whether, for constant arguments, one result may serve all rows. */
+        boolean foldable();
+
         /** Whether some arguments make it throw. */
         boolean canFail();
     }

@@ -129,8 +129,11 @@ public final class Expressions {
     /** Whether it has one value for all rows, and can be evaluated on its own. */
     public static boolean isConstant(Expression expression) {
         return !(expression instanceof Lambda)
-                && !contains(expression, ColumnRef.class::isInstance)
-                && isDeterministic(expression)
+                && !contains(
+                        expression,
+                        node -> node instanceof ColumnRef
+                                || (node instanceof Call call
+                                        && !call.implementation().foldable()))
                 && isClosed(expression);
     }
 

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -32,6 +33,9 @@ import java.util.stream.Stream;
  * Casts are made by {@link Coercion}, and structs with given names by {@link Struct#of}.
  */
 public final class FunctionRegistry {
+    private static final Set<String> SYNTAX =
+            Set.of("and", "or", "not", "in", "between", "case", "isnull", "isnotnull");
+
     private final Settings settings;
     private final Map<String, Resolver> defined;
 
@@ -52,6 +56,11 @@ public final class FunctionRegistry {
     /** An entry for each declaration of a built-in function, family by family. */
     public static List<FunctionDoc> reference() {
         return BuiltIns.ALL.reference();
+    }
+
+    /** Whether syntax resolves under this name, so that no function may take it. */
+    public static boolean isSyntax(String name) {
+        return Call.isOperator(key(name)) || SYNTAX.contains(key(name));
     }
 
     public Settings settings() {

@@ -13,27 +13,47 @@ import java.util.List;
  * @param lenient whether a {@link DataException} from it gives null
  * @param attachments objects that go to the parameters of their classes
  */
-public record MethodCall(
-        Signature signature, boolean deterministic, boolean canFail, boolean lenient, List<Object> attachments)
+public record MethodCall(Signature signature, Purity purity, boolean canFail, boolean lenient, List<Object> attachments)
         implements Call.Implementation {
+    /** How few times a method may be called. */
+    public enum Purity {
+        /** With constant arguments, once for all rows, even before the query starts. */
+        FOLDABLE,
+        /** With equal arguments, once for each row. */
+        REPEATABLE,
+        /** Each time that it is written. */
+        VARYING
+    }
+
     public MethodCall {
         attachments = List.copyOf(attachments);
     }
 
     public static MethodCall of(Signature signature, Object... attachments) {
-        return new MethodCall(signature, signature.deterministic(), signature.canFail(), false, List.of(attachments));
+        Purity purity = signature.deterministic() ? Purity.FOLDABLE : Purity.VARYING;
+        return new MethodCall(signature, purity, signature.canFail(), false, List.of(attachments));
+    }
+
+    @Override
+    public boolean deterministic() {
+        return purity != Purity.VARYING;
+    }
+
+    @Override
+    public boolean foldable() {
+        return purity == Purity.FOLDABLE;
+    }
+
+    public MethodCall with(Purity newPurity) {
+        return new MethodCall(signature, newPurity, canFail, lenient, attachments);
     }
 
     public MethodCall asLenient() {
-        return new MethodCall(signature, deterministic, false, true, attachments);
-    }
-
-    public MethodCall asNondeterministic() {
-        return new MethodCall(signature, false, canFail, lenient, attachments);
+        return new MethodCall(signature, purity, false, true, attachments);
     }
 
     public MethodCall asInfallible() {
-        return new MethodCall(signature, deterministic, false, lenient, attachments);
+        return new MethodCall(signature, purity, false, lenient, attachments);
     }
 
     public Call call(String name, DataType type, List<Expression> arguments) {

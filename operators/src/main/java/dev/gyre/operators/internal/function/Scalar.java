@@ -23,7 +23,7 @@ import java.time.ZoneId;
  * <p><b>Arguments and results.</b> A primitive stands for its SQL type, a {@link Slice} for {@code STRING} and a {@link
  * Decimal} for any decimal; {@link Sql} says otherwise. A {@link Value} holds any type, a {@code Value[]} takes all
  * further arguments, and a {@link BinaryRow} with {@code @Sql} views an array's elements, a struct's fields or a map's
- * two arrays. Never change an argument. A returned slice or value may view an argument or scratch memory. A returned
+ * two arrays. Change no argument but a {@code Decimal}. A returned slice or value may view an argument or scratch memory. A returned
  * {@code Decimal} is rounded half up to the result type, and must fit it.
  *
  * <p><b>Nulls.</b> A null argument gives null without a call, unless its parameter is {@link OrNull}. To give null,

@@ -1,0 +1,9 @@
+package dev.gyre.api;
+
+import org.jspecify.annotations.Nullable;
+
+/** A user function of two arguments. Values are those of {@link Row#get}, and any may be null. */
+@FunctionalInterface
+public interface UDF2<T1 extends @Nullable Object, T2 extends @Nullable Object, R extends @Nullable Object> {
+    R call(T1 first, T2 second) throws Exception;
+}

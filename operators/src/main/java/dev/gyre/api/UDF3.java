@@ -1,0 +1,13 @@
+package dev.gyre.api;
+
+import org.jspecify.annotations.Nullable;
+
+/** A user function of three arguments. Values are those of {@link Row#get}, and any may be null. */
+@FunctionalInterface
+public interface UDF3<
+        T1 extends @Nullable Object,
+        T2 extends @Nullable Object,
+        T3 extends @Nullable Object,
+        R extends @Nullable Object> {
+    R call(T1 first, T2 second, T3 third) throws Exception;
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.operators.internal.function.user;
+
+import org.jspecify.annotations.NullMarked;
