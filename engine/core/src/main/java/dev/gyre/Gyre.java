@@ -61,6 +61,11 @@ public final class Gyre implements AutoCloseable {
         return Queries.of(session);
     }
 
+    /** Registers Java code as SQL functions. */
+    public Udfs udf() {
+        return new Udfs(session.functions(), true);
+    }
+
     Session session() {
         return session;
     }

@@ -58,8 +58,8 @@ final class Injector {
         MethodCall method = (MethodCall) call.implementation();
         Scratch scratch =
                 parameter.isAnnotationPresent(Scratch.class) ? parameter.getAnnotation(Scratch.class) : inherited;
-        Object shared = method.attachments().stream()
-                .filter(type::isInstance)
+        boolean declared = scratch != null && DataType.class.isAssignableFrom(type);
+Object shared = method.attachments().stream().filter(each -> !declared && type.isInstance(each))
                 .findFirst()
                 .orElseGet(() -> shared(type, call, scratch));
         int maxBytes = settings.maxRowBytes();

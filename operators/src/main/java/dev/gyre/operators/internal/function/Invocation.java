@@ -1,4 +1,5 @@
 package dev.gyre.operators.internal.function;
+import java.util.stream.Stream;
 
 import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
@@ -140,10 +141,16 @@ public final class Invocation {
         return registry.evaluate(coerce(index, type));
     }
 
+    /** This call with the arguments from this index on as lambdas that ignore their parameters. */
+    public Invocation withLambdasFrom(int index) {
+        Stream<UnboundLambda> constants = arguments.stream().skip(index).map(body -> new UnboundLambda(List.of(), unused -> body));
+        return new Invocation(registry, name, arguments.subList(0, index), Stream.concat(constants, lambdas.stream()).toList());
+    }
+
     /** Resolves a lambda, counting from the first, with these types for its parameters. */
     public Lambda lambda(int index, DataType... types) {
         UnboundLambda lambda = lambdas.get(index);
-        List<String> names = lambda.names();
+        List<String> names = lambda.names().isEmpty() ? IntStream.range(0, types.length).mapToObj(i -> "$" + i).toList() : lambda.names();
         if (names.size() != types.length) {
             throw new GyreException(
                     "INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH",
@@ -208,9 +215,10 @@ public final class Invocation {
 
     /** The refusal of a binary operator. */
     public GyreException wrongOperands() {
-        DataType common = Coercion.commonType(type(0), type(1));
-        return common == null
-                ? differentTypes("BINARY_OP_DIFF_TYPES", arguments)
+        // Only a string is converted before the operator judges its operands.
+        boolean promoted = type(0) == DataType.STRING || type(1) == DataType.STRING;
+        DataType common = promoted || type(0).equals(type(1)) ? Coercion.commonType(type(0), type(1)) : null;
+        return common == null ? mismatch("BINARY_OP_DIFF_TYPES", "%s does not apply to %s and %s. Cast the operands.".formatted(name, type(0).sql(), type(1).sql()))
                 : mismatch(
                         "BINARY_OP_WRONG_TYPE",
                         "%s does not apply to %s. Cast the operands.".formatted(name, common.sql()));

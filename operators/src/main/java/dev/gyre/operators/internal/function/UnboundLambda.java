@@ -8,6 +8,7 @@ import java.util.function.Function;
 /**
  * A lambda as written, whose parameters have no types yet.
  *
+ * @param names none if it takes any number of parameters and uses none
  * @param body resolves the body, given a variable for each name
  */
 public record UnboundLambda(List<String> names, Function<List<Variable>, Expression> body) {

@@ -148,6 +148,21 @@ public final class NumberParser {
         return (isNegative() ? into.negate() : into).fits(type.precision()) ? Outcome.VALID : Outcome.OUT_OF_RANGE;
     }
 
+    /** Reads what {@link NumberText} wrote for a finite number, keeping every digit at whatever scale that takes. */
+    public void parseDigits(Slice written, Decimal into) {
+        trim(written);
+        scan();
+        into.set(0, Math.max(end - point - 1, 0) - (int) exponent);
+        for (int at = start; at < end; at++) {
+            if (at != point) {
+                into.appendDigit(text.byteAt(at) - '0');
+            }
+        }
+        if (isNegative()) {
+            into.negate();
+        }
+    }
+
     /** Finds the parts of {@code [sign] digits [. digits] [e [sign] digits]}, and gives where it stops, or -1. */
     private int scan() {
         start = signLength(0);

@@ -30,8 +30,8 @@ public final class ArrayLambdas {
             lambdas = true,
             arguments = "array, (element[, index]) -> result",
             doc = "The lambda's result for each element.")
-    public static Expression transform(Invocation call) {
-        HigherOrder.requireShape(call, 1, 1, 1);
+    public static Expression transform(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 1, 1, 1);
         Expression array = HigherOrder.array(call, 0);
         return transform(call.name(), array, indexed(call, array));
     }
@@ -53,8 +53,8 @@ public final class ArrayLambdas {
             lambdas = true,
             arguments = "array, (element[, index]) -> condition",
             doc = "The elements for which the condition is true.")
-    public static Expression filter(Invocation call) {
-        HigherOrder.requireShape(call, 1, 1, 1);
+    public static Expression filter(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 1, 1, 1);
         Expression array = HigherOrder.array(call, 0);
         return call.bind(
                 ArrayLambdas.class,
@@ -90,8 +90,8 @@ public final class ArrayLambdas {
         return quantifier(call, "allTrue");
     }
 
-    private static Expression quantifier(Invocation call, String method) {
-        HigherOrder.requireShape(call, 1, 1, 1);
+    private static Expression quantifier(Invocation written, String method) {
+        Invocation call = HigherOrder.shaped(written, 1, 1, 1);
         Expression array = HigherOrder.array(call, 0);
         Lambda condition = HigherOrder.condition(call, call.lambda(0, HigherOrder.elementType(array)));
         return call.bind(ArrayLambdas.class, method, DataType.BOOLEAN, List.of(array, condition));
@@ -126,8 +126,8 @@ public final class ArrayLambdas {
             lambdas = true,
             arguments = "array, start, (total, element) -> total[, total -> result]",
             doc = "Folds the elements into a total of the start's type, and applies the last lambda to it.")
-    public static Expression aggregate(Invocation call) {
-        HigherOrder.requireShape(call, 2, 1, 2);
+    public static Expression aggregate(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 2, 1, 2);
         Expression array = HigherOrder.array(call, 0);
         DataType totalType = call.type(1);
         Lambda merge = call.lambda(0, totalType, HigherOrder.elementType(array));
@@ -167,8 +167,8 @@ public final class ArrayLambdas {
             lambdas = true,
             arguments = "a, b, (x, y) -> result",
             doc = "The lambda's result for each pair of elements. The shorter array is padded with nulls.")
-    public static Expression zipWith(Invocation call) {
-        HigherOrder.requireShape(call, 2, 1, 1);
+    public static Expression zipWith(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 2, 1, 1);
         Expression first = HigherOrder.array(call, 0);
         Expression second = HigherOrder.array(call, 1);
         Lambda lambda = call.lambda(0, HigherOrder.elementType(first), HigherOrder.elementType(second));

@@ -34,8 +34,8 @@ public final class ArraySort extends IndexSorter {
             arguments = "array[, (a, b) -> order]",
             doc =
                     "The elements in ascending order with nulls last, or by a lambda that gives a negative `INT`, zero or a positive one.")
-    public static Expression arraySort(Invocation call) {
-        HigherOrder.requireShape(call, 1, 0, 1);
+    public static Expression arraySort(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 1, 0, 1);
         Expression array = HigherOrder.array(call, 0);
         DataType element = HigherOrder.elementType(array);
         if (call.lambdas().isEmpty()) {

@@ -103,10 +103,9 @@ public final class Bitwise {
         return value >>> places;
     }
 
-    @Scalar(name = "bit_count", canFail = false, priority = 1, doc = "The number of bits that are set.")
-    public static int bitCount(@Sql("INTEGRAL") Value value) {
-        long smallest = IntegerMath.smallest(value.type());
-        return Long.bitCount(value.getLong() & ~(smallest << 1));
+    @Scalar(name = "bit_count", canFail = false, priority = 1, doc = "The number of bits that are set in the integer as a `BIGINT`.")
+    public static int bitCount(@Sql("INTEGRAL") long value) {
+        return Long.bitCount(value);
     }
 
     @Scalar(name = "bit_count", canFail = false)

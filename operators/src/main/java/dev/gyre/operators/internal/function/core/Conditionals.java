@@ -47,10 +47,10 @@ public final class Conditionals {
                 .toList());
         List<Case.When> branches = new ArrayList<>();
         for (int i = 0; i < last; i += 2) {
-            if (call.type(i) != DataType.BOOLEAN && call.type(i) != DataType.VOID) {
+            if (call.type(i) != DataType.BOOLEAN ) {
                 throw call.wrongType(i, "BOOLEAN");
             }
-            branches.add(new Case.When(call.coerce(i, DataType.BOOLEAN), results.get(i / 2)));
+            branches.add(new Case.When(call.argument(i), results.get(i / 2)));
         }
         return new Case(branches, results.get(results.size() - 1));
     }
@@ -62,7 +62,12 @@ public final class Conditionals {
             doc = "`then` if the condition is true, else `otherwise`.")
     public static Expression ifElse(Invocation call) {
         call.requireCount(3);
-        return new Labeled("(" + Call.sql("IF", call.arguments()) + ")", choose(call));
+        if (call.type(0) != DataType.BOOLEAN && call.type(0) != DataType.VOID) {
+            throw call.wrongType(0, "BOOLEAN");
+        }
+        List<Expression> results = call.unify(call.arguments().subList(1, 3));
+        Case choice = new Case(List.of(new Case.When(call.coerce(0, DataType.BOOLEAN), results.get(0))), results.get(1));
+        return new Labeled("(" + Call.sql("IF", call.arguments()) + ")", choice);
     }
 
     @Rule(name = "coalesce", transparent = true, arguments = "values...", doc = "The first value that is not null.")

@@ -14,7 +14,7 @@ public final class CoreFunctions implements FunctionFamily {
     public List<Class<?>> classes() {
         return List.of(
                 Arithmetic.class,
-                Bitwise.class,
+                Rounding.class, Bitwise.class,
                 Predicates.class,
                 Conditionals.class,
                 Constructors.class,

@@ -41,15 +41,12 @@ public final class DecimalMath {
         return a.divide(b, result.scale(), RoundingMode.HALF_UP);
     }
 
+    /** As in Spark, a quotient beyond a long keeps its low bits. */
     public static long quotient(Decimal a, Decimal b) {
         if (b.signum() == 0) {
             throw IntegerMath.divisionByZero(a);
         }
-        if (!a.divide(b, 0, RoundingMode.DOWN).fitsLong()) {
-            throw DataException.about(
-                    "ARITHMETIC_OVERFLOW", "The quotient {} is too large for a BIGINT. Use / and floor.", a);
-        }
-        return a.low();
+return a.divide(b, 0, RoundingMode.DOWN).low();
     }
 
     public static Decimal remainder(Decimal a, Decimal b) {

@@ -31,7 +31,7 @@ public final class Diagnostics {
         Expression message = call.size() == 2
                 ? call.argument(1)
                 : Literal.of(call.argument(0).sql() + " is not true");
-        return call.resolve("case", call.argument(0), Literal.NULL, call.resolve("raise_error", message));
+        return call.resolve("if", call.argument(0), Literal.NULL, call.resolve("raise_error", message));
     }
 
     @Rule(name = "typeof", arguments = "value", doc = "The name of the value's type. The value is not evaluated.")

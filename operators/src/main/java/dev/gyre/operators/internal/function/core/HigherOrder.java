@@ -14,24 +14,23 @@ import dev.gyre.operators.internal.row.Value;
 final class HigherOrder {
     private HigherOrder() {}
 
-    /** Requires this many arguments, followed by a number of lambdas within the bounds. */
-    static void requireShape(Invocation call, int arguments, int fewestLambdas, int mostLambdas) {
+    /** The call as this many arguments and a number of lambdas within the bounds. A plain value may stand for a lambda. */
+    static Invocation shaped(Invocation call, int arguments, int fewestLambdas, int mostLambdas) {
         call.requireCount(arguments + fewestLambdas, arguments + mostLambdas);
-        if (call.size() != arguments) {
+        if (call.size() < arguments) {
             throw new GyreException(
                     "INVALID_LAMBDA_FUNCTION_CALL.PARAMETER_DOES_NOT_ACCEPT_LAMBDA_FUNCTION",
                     "%s takes %d value%s and then a lambda, such as x -> x + 1."
                             .formatted(call.name(), arguments, arguments == 1 ? "" : "s"));
         }
+        return call.withLambdasFrom(arguments);
     }
 
     static Expression array(Invocation call, int index) {
-        if (call.type(index) != DataType.VOID && !(call.type(index) instanceof ArrayType)) {
+        if (!(call.type(index) instanceof ArrayType)) {
             throw call.wrongType(index, "an array");
         }
-        return call.type(index) == DataType.VOID
-                ? call.coerce(index, new ArrayType(DataType.VOID))
-                : call.argument(index);
+        return call.argument(index);
     }
 
     static DataType elementType(Expression array) {

@@ -86,8 +86,8 @@ public final class MapLambdas {
             lambdas = true,
             arguments = "a, b, (key, x, y) -> value",
             doc = "For each key of either map, the lambda's result for its two values, null where one is missing.")
-    public static Expression zipWith(Invocation call) {
-        HigherOrder.requireShape(call, 2, 1, 1);
+    public static Expression zipWith(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 2, 1, 1);
         MapType first = HigherOrder.mapType(call, 0);
         MapType second = HigherOrder.mapType(call, 1);
         DataType keyType = Coercion.commonType(first.keyType(), second.keyType());
@@ -143,8 +143,8 @@ public final class MapLambdas {
         }
     }
 
-    private static Lambda ofEntry(Invocation call) {
-        HigherOrder.requireShape(call, 1, 1, 1);
+    private static Lambda ofEntry(Invocation written) {
+        Invocation call = HigherOrder.shaped(written, 1, 1, 1);
         MapType map = HigherOrder.mapType(call, 0);
         return call.lambda(0, map.keyType(), map.valueType());
     }

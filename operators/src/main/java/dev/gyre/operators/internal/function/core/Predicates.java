@@ -1,4 +1,5 @@
 package dev.gyre.operators.internal.function.core;
+import java.util.stream.Stream;
 
 import dev.gyre.api.ArrayType;
 import dev.gyre.api.DataType;
@@ -92,8 +93,7 @@ public final class Predicates {
                         .map(operand -> DecimalTypes.asDecimal(operand, decimal))
                         .toList();
             } else if (common != null
-                    && Types.isNested(common)
-                    && Coercion.commonTypeWithoutStrings(call.type(0), call.type(1)) == null) {
+                    && Types.isNested(common) && !meetTightly(call.type(0), call.type(1))) {
                 throw call.differentTypes("BINARY_OP_DIFF_TYPES", operands);
             }
             operands = call.unify(operands, "BINARY_OP_DIFF_TYPES");
@@ -102,8 +102,18 @@ public final class Predicates {
         return new Comparison(kind, operands.get(0), operands.get(1));
     }
 
-    @Rule(
-            name = "between",
+    /** Inside arrays and structs, neither a string nor a decimal is converted for a comparison. */
+    private static boolean meetTightly(DataType first, DataType second) {
+        if (Types.sameShape(first, second)) {
+            return Types.allParts(first, second, Predicates::meetTightly);
+        }
+        DataType common = Coercion.commonTypeWithoutStrings(first, second);
+        return common != null
+                && Stream.of(first, second).noneMatch(type -> type instanceof DecimalType && !type.equals(common))
+                ;
+    }
+
+    @Rule(name = "between",
             transparent = true,
             arguments = "value, low, high",
             doc = "Whether `low <= value AND value <= high`.")
@@ -191,13 +201,10 @@ public final class Predicates {
         call.requireCount(2, Integer.MAX_VALUE);
         DataType common = Coercion.commonType(
                 call.arguments().stream().map(Expression::type).toList());
-        if (common == null) {
-            throw call.differentTypes("BINARY_OP_DIFF_TYPES", call.arguments());
-        }
         if (common != DataType.BOOLEAN && common != DataType.VOID) {
-            throw call.mismatch(
-                    "BINARY_OP_WRONG_TYPE",
-                    "%s takes BOOLEAN, not %s. Compare the operands with a value.".formatted(kind, common.sql()));
+            List<String> types = call.arguments().stream().map(term -> term.type().sql()).distinct().toList();
+            throw call.mismatch(types.size() == 1 ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES",
+                "%s takes BOOLEAN, not %s. Compare the operands with a value.".formatted(kind, String.join(" and ", types)));
         }
         return new Logical(kind, Coercion.implicitCasts(call.arguments(), DataType.BOOLEAN));
     }

@@ -1,4 +1,10 @@
 package dev.gyre.operators.internal.function.core;
+import org.jspecify.annotations.Nullable;
+import dev.gyre.api.GyreException;
+import dev.gyre.operators.internal.expression.Expressions;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.function.Invocation;
+import dev.gyre.operators.internal.function.Rule;
 
 import dev.gyre.operators.internal.function.Constant;
 import dev.gyre.operators.internal.function.Exact;
@@ -15,6 +21,15 @@ public final class RandomFunctions {
 
     private RandomFunctions() {}
 
+    /** Only checks the seed, and leaves the call to the overloads. */
+    @Rule(name = "rand", aliases = {"random", "randn"})
+    public static @Nullable Expression requireConstantSeed(Invocation call) {
+        if (call.size() == 1 && !Expressions.isConstant(call.argument(0))) {
+            throw new GyreException("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.".formatted(call.sql()));
+        }
+        return null;
+    }
+
     @Scalar(
             name = "rand",
             aliases = "random",
@@ -27,7 +42,7 @@ public final class RandomFunctions {
     }
 
     @Scalar(name = "rand", aliases = "random", deterministic = false, canFail = false)
-    public static double seededRand(@Constant @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
+    public static double seededRand( @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
         return rand(seeded(draws, seed));
     }
 
@@ -43,7 +58,7 @@ public final class RandomFunctions {
     }
 
     @Scalar(name = "randn", deterministic = false, canFail = false)
-    public static double seededRandn(@Constant @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
+    public static double seededRandn( @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
         return randn(seeded(draws, seed));
     }
 

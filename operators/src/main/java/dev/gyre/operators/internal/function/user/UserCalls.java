@@ -134,7 +134,7 @@ public final class UserCalls {
         String cure = cause instanceof ClassCastException
                 ? " Cast each argument to the type that its parameter declares."
                 : "";
-        String template = "A user function failed on (%s) with {}.%s"
+        String template = "A user function failed on (%s) with <{}>.%s"
                 .formatted(String.join(", ", Collections.nCopies(arguments.length, "{}")), cure);
         @Nullable Object[] values = Arrays.copyOf(arguments, arguments.length + 1, Object[].class);
         values[arguments.length] = cause;
