@@ -2,6 +2,7 @@ package dev.gyre.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.DataFrame;
 import dev.gyre.Gyre;
 import dev.gyre.api.GyreException;
@@ -30,18 +31,26 @@ import tools.jackson.databind.json.JsonMapper;
 /** Selects each expression that was recorded from Spark over the row that Spark saw, and expects the same outcome. */
 class ExpressionConformanceTest {
     private static final double RELATIVE_TOLERANCE = 1e-9;
-    private static final JsonMapper JSON = JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
 
     private static Path cases;
     private static Gyre gyre;
 
     @BeforeAll
     static void loadTheRow(@TempDir Path folder) throws Exception {
-        cases = Path.of(ExpressionConformanceTest.class.getResource("/conformance/expressions").toURI());
+        cases = Path.of(ExpressionConformanceTest.class
+                .getResource("/conformance/expressions")
+                .toURI());
         JsonNode fixture = JSON.readTree(cases.resolve("row.json"));
-        Path file = Files.writeString(folder.resolve("row.json"), fixture.get("row").toString());
+        Path file =
+                Files.writeString(folder.resolve("row.json"), fixture.get("row").toString());
         gyre = Gyre.create();
-        gyre.read().schema(fixture.get("schema").asString()).json(file.toString()).createOrReplaceTempView("fixture");
+        gyre.read()
+                .schema(fixture.get("schema").asString())
+                .json(file.toString())
+                .createOrReplaceTempView("fixture");
     }
 
     @AfterAll
@@ -53,10 +62,15 @@ class ExpressionConformanceTest {
     List<DynamicNode> givesWhatSparkGives() throws IOException {
         List<DynamicNode> families = new ArrayList<>();
         try (Stream<Path> files = Files.list(cases)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".jsonl")).sorted().toList()) {
-                families.add(DynamicContainer.dynamicContainer(file.getFileName().toString(), Files.readAllLines(file).stream()
-                        .map(JSON::readTree)
-                        .map(recorded -> DynamicTest.dynamicTest(recorded.get("expr").asString(), () -> check(recorded)))));
+            for (Path file : files.filter(each -> each.toString().endsWith(".jsonl"))
+                    .sorted()
+                    .toList()) {
+                families.add(DynamicContainer.dynamicContainer(
+                        file.getFileName().toString(),
+                        Files.readAllLines(file).stream()
+                                .map(JSON::readTree)
+                                .map(recorded -> DynamicTest.dynamicTest(
+                                        recorded.get("expr").asString(), () -> check(recorded)))));
             }
         }
         return families;
@@ -67,10 +81,13 @@ class ExpressionConformanceTest {
         if (recorded.has("error")) {
             String condition = recorded.get("error").asString();
             assertThatThrownBy(() -> gyre.sql(sql).collectAsList(), "%s must fail with %s", sql, condition)
-                    .isInstanceOfSatisfying(GyreException.class, failure -> assertThat(failure.condition())
-                            .as(failure.getMessage())
-                            .isNotEqualTo("INTERNAL_ERROR")
-                            .isEqualTo(condition.startsWith("_LEGACY_ERROR") ? failure.condition() : condition));
+                    .isInstanceOfSatisfying(
+                            GyreException.class,
+                            failure -> assertThat(failure.condition())
+                                    .as(failure.getMessage())
+                                    .isNotEqualTo("INTERNAL_ERROR")
+                                    .isEqualTo(
+                                            condition.startsWith("_LEGACY_ERROR") ? failure.condition() : condition));
             return;
         }
         DataFrame result = gyre.sql(sql);
@@ -79,7 +96,9 @@ class ExpressionConformanceTest {
 
         List<Row> rows = result.collectAsList();
         assertThat(rows).hasSize(1);
-        JsonNode row = JSON.readTree(new JsonWriter(result.schema(), Settings.DEFAULT).write(RowView.binary(rows.get(0))).toString());
+        JsonNode row = JSON.readTree(new JsonWriter(result.schema(), Settings.DEFAULT)
+                .write(RowView.binary(rows.get(0)))
+                .toString());
         JsonNode actual = row.has("result") ? row.get("result") : JSON.nullNode();
         boolean approximate = type.contains("DOUBLE") || type.contains("FLOAT");
         assertThat(actual.equals((left, right) -> same(left, right, approximate) ? 0 : 1, recorded.get("value")))
@@ -91,7 +110,8 @@ class ExpressionConformanceTest {
         if (!left.isNumber() || !right.isNumber()) {
             return left.equals(right);
         }
-        BigDecimal allowed = right.decimalValue().abs().multiply(BigDecimal.valueOf(approximate ? RELATIVE_TOLERANCE : 0));
+        BigDecimal allowed =
+                right.decimalValue().abs().multiply(BigDecimal.valueOf(approximate ? RELATIVE_TOLERANCE : 0));
         return left.decimalValue().subtract(right.decimalValue()).abs().compareTo(allowed) <= 0;
     }
 }

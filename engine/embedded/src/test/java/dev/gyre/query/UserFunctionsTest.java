@@ -2,6 +2,7 @@ package dev.gyre.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.DataFrame;
 import dev.gyre.Gyre;
 import dev.gyre.api.DataType;
@@ -29,7 +30,8 @@ class UserFunctionsTest {
 
     @Test
     void boxedFunctionsSeeNulls() {
-        gyre.udf().register("region", (String country) -> country == null ? "unknown" : "EU-" + country, DataType.STRING);
+        gyre.udf()
+                .register("region", (String country) -> country == null ? "unknown" : "EU-" + country, DataType.STRING);
         gyre.udf().register("label", (Integer id, BigDecimal amount) -> id + ":" + amount, DataType.STRING);
 
         assertThat(column("REGION(country)")).containsExactly("EU-PT", "EU-DE", "unknown");
@@ -66,10 +68,17 @@ class UserFunctionsTest {
     @Test
     void declaredParametersComeAsARow() {
         String parameters = "id BIGINT, amount DOUBLE";
-        gyre.udf().registerDouble("weighted", parameters, row -> row.isNullAt(1) ? -1 : row.getLong(0) * row.getDouble("amount"));
+        gyre.udf()
+                .registerDouble(
+                        "weighted", parameters, row -> row.isNullAt(1) ? -1 : row.getLong(0) * row.getDouble("amount"));
         gyre.udf().registerLong("tenfold", parameters, row -> 10 * row.getLong(0));
         gyre.udf().registerBoolean("missing", parameters, row -> row.isNullAt(1));
-        gyre.udf().register("risk", parameters, row -> row.isNullAt(1) ? null : new Risk("low", row.getDouble(1)), DataType.fromDDL("STRUCT<score: DOUBLE, level: STRING>"));
+        gyre.udf()
+                .register(
+                        "risk",
+                        parameters,
+                        row -> row.isNullAt(1) ? null : new Risk("low", row.getDouble(1)),
+                        DataType.fromDDL("STRUCT<score: DOUBLE, level: STRING>"));
 
         assertThat(column("weighted(id, amount)")).containsExactly(20.5, 600.0, -1.0);
         assertThat(column("tenfold(id, amount)")).containsExactly(10L, 20L, 30L);
@@ -90,11 +99,17 @@ class UserFunctionsTest {
     @Test
     void failureNamesTheCallItsValuesAndItsCause() {
         IOException cause = new IOException("no rate");
-        gyre.udf().register("rate", (String country) -> {
-            throw cause;
-        }, DataType.DOUBLE);
+        gyre.udf()
+                .register(
+                        "rate",
+                        (String country) -> {
+                            throw cause;
+                        },
+                        DataType.DOUBLE);
 
-        assertThatThrownBy(() -> column("rate(country)")).hasMessageContainingAll("FAILED_EXECUTE_UDF", "The expression is rate(", "'PT'", "no rate").hasRootCause(cause);
+        assertThatThrownBy(() -> column("rate(country)"))
+                .hasMessageContainingAll("FAILED_EXECUTE_UDF", "The expression is rate(", "'PT'", "no rate")
+                .hasRootCause(cause);
     }
 
     @Test
@@ -103,13 +118,17 @@ class UserFunctionsTest {
         gyre.udf().register("wrong", (Integer id) -> "text", DataType.BIGINT);
         gyre.udf().register("fee", (double amount) -> amount);
 
-        assertThatThrownBy(() -> column("boxed(id)")).hasMessageContainingAll("FAILED_EXECUTE_UDF", "Cast each argument");
-        assertThatThrownBy(() -> column("wrong(id)")).hasMessageContaining("java.lang.String cannot be stored as BIGINT");
+        assertThatThrownBy(() -> column("boxed(id)"))
+                .hasMessageContainingAll("FAILED_EXECUTE_UDF", "Cast each argument");
+        assertThatThrownBy(() -> column("wrong(id)"))
+                .hasMessageContaining("java.lang.String cannot be stored as BIGINT");
         assertThatThrownBy(() -> column("fee(id, id)")).hasMessageContainingAll("WRONG_NUM_ARGS", "takes 1 argument");
         assertThatThrownBy(() -> column("fee(array(id))")).hasMessageContainingAll("UNEXPECTED_INPUT_TYPE", "DOUBLE");
         assertThatThrownBy(() -> column("feee(id)")).hasMessageContainingAll("UNRESOLVED_ROUTINE", "Did you mean fee?");
-        assertThatThrownBy(() -> gyre.udf().register("AND", (long id) -> id)).hasMessageContaining("INVALID_FUNCTION_NAME");
-        assertThatThrownBy(() -> gyre.udf().register("", (long id) -> id)).hasMessageContaining("INVALID_FUNCTION_NAME");
+        assertThatThrownBy(() -> gyre.udf().register("AND", (long id) -> id))
+                .hasMessageContaining("INVALID_FUNCTION_NAME");
+        assertThatThrownBy(() -> gyre.udf().register("", (long id) -> id))
+                .hasMessageContaining("INVALID_FUNCTION_NAME");
     }
 
     @Test
@@ -132,11 +151,14 @@ class UserFunctionsTest {
         assertThat(column("abs(-2L)")).containsOnly(0L);
         assertThat(earlier.collectAsList().get(0).getLong(0)).isEqualTo(2);
         try (Gyre other = Gyre.create()) {
-            assertThat(other.sql("SELECT abs(-2L)").collectAsList().get(0).getLong(0)).isEqualTo(2);
+            assertThat(other.sql("SELECT abs(-2L)").collectAsList().get(0).getLong(0))
+                    .isEqualTo(2);
         }
     }
 
     private List<Object> column(String expression) {
-        return gyre.sql("SELECT " + expression + PAYMENTS).collectAsList().stream().map(row -> row.get(0)).toList();
+        return gyre.sql("SELECT " + expression + PAYMENTS).collectAsList().stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 }

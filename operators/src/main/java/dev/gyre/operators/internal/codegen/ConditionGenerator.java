@@ -101,7 +101,8 @@ record ConditionGenerator(Generator generator, ClassBuilder out) {
 
     private Code in(In in) {
         // A constant that is not valid fails the first row, as in Spark, even if a candidate before it matches.
-        boolean allAtOnce = in.candidates().size() >= FEWEST_HASHED || in.candidates().stream().anyMatch(Expressions::canFail);
+        boolean allAtOnce = in.candidates().size() >= FEWEST_HASHED
+                || in.candidates().stream().anyMatch(Expressions::canFail);
         if (allAtOnce && in.candidates().stream().allMatch(Expressions::isConstant)) {
             return generator.generate(Predicates.inSet(in));
         }

@@ -59,7 +59,8 @@ final class Injector {
         Scratch scratch =
                 parameter.isAnnotationPresent(Scratch.class) ? parameter.getAnnotation(Scratch.class) : inherited;
         boolean declared = scratch != null && DataType.class.isAssignableFrom(type);
-Object shared = method.attachments().stream().filter(each -> !declared && type.isInstance(each))
+        Object shared = method.attachments().stream()
+                .filter(each -> !declared && type.isInstance(each))
                 .findFirst()
                 .orElseGet(() -> shared(type, call, scratch));
         int maxBytes = settings.maxRowBytes();

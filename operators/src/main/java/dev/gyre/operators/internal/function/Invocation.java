@@ -1,5 +1,4 @@
 package dev.gyre.operators.internal.function;
-import java.util.stream.Stream;
 
 import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A call as written, with typed arguments, and the means for a {@link Rule} to check and bind it. */
@@ -143,14 +143,21 @@ public final class Invocation {
 
     /** This call with the arguments from this index on as lambdas that ignore their parameters. */
     public Invocation withLambdasFrom(int index) {
-        Stream<UnboundLambda> constants = arguments.stream().skip(index).map(body -> new UnboundLambda(List.of(), unused -> body));
-        return new Invocation(registry, name, arguments.subList(0, index), Stream.concat(constants, lambdas.stream()).toList());
+        Stream<UnboundLambda> constants =
+                arguments.stream().skip(index).map(body -> new UnboundLambda(List.of(), unused -> body));
+        return new Invocation(
+                registry,
+                name,
+                arguments.subList(0, index),
+                Stream.concat(constants, lambdas.stream()).toList());
     }
 
     /** Resolves a lambda, counting from the first, with these types for its parameters. */
     public Lambda lambda(int index, DataType... types) {
         UnboundLambda lambda = lambdas.get(index);
-        List<String> names = lambda.names().isEmpty() ? IntStream.range(0, types.length).mapToObj(i -> "$" + i).toList() : lambda.names();
+        List<String> names = lambda.names().isEmpty()
+                ? IntStream.range(0, types.length).mapToObj(i -> "$" + i).toList()
+                : lambda.names();
         if (names.size() != types.length) {
             throw new GyreException(
                     "INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH",
@@ -218,7 +225,11 @@ public final class Invocation {
         // Only a string is converted before the operator judges its operands.
         boolean promoted = type(0) == DataType.STRING || type(1) == DataType.STRING;
         DataType common = promoted || type(0).equals(type(1)) ? Coercion.commonType(type(0), type(1)) : null;
-        return common == null ? mismatch("BINARY_OP_DIFF_TYPES", "%s does not apply to %s and %s. Cast the operands.".formatted(name, type(0).sql(), type(1).sql()))
+        return common == null
+                ? mismatch(
+                        "BINARY_OP_DIFF_TYPES",
+                        "%s does not apply to %s and %s. Cast the operands."
+                                .formatted(name, type(0).sql(), type(1).sql()))
                 : mismatch(
                         "BINARY_OP_WRONG_TYPE",
                         "%s does not apply to %s. Cast the operands.".formatted(name, common.sql()));

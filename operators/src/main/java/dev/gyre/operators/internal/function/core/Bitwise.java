@@ -103,7 +103,11 @@ public final class Bitwise {
         return value >>> places;
     }
 
-    @Scalar(name = "bit_count", canFail = false, priority = 1, doc = "The number of bits that are set in the integer as a `BIGINT`.")
+    @Scalar(
+            name = "bit_count",
+            canFail = false,
+            priority = 1,
+            doc = "The number of bits that are set in the integer as a `BIGINT`.")
     public static int bitCount(@Sql("INTEGRAL") long value) {
         return Long.bitCount(value);
     }

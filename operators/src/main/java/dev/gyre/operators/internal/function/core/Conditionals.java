@@ -47,7 +47,7 @@ public final class Conditionals {
                 .toList());
         List<Case.When> branches = new ArrayList<>();
         for (int i = 0; i < last; i += 2) {
-            if (call.type(i) != DataType.BOOLEAN ) {
+            if (call.type(i) != DataType.BOOLEAN) {
                 throw call.wrongType(i, "BOOLEAN");
             }
             branches.add(new Case.When(call.argument(i), results.get(i / 2)));
@@ -66,7 +66,8 @@ public final class Conditionals {
             throw call.wrongType(0, "BOOLEAN");
         }
         List<Expression> results = call.unify(call.arguments().subList(1, 3));
-        Case choice = new Case(List.of(new Case.When(call.coerce(0, DataType.BOOLEAN), results.get(0))), results.get(1));
+        Case choice =
+                new Case(List.of(new Case.When(call.coerce(0, DataType.BOOLEAN), results.get(0))), results.get(1));
         return new Labeled("(" + Call.sql("IF", call.arguments()) + ")", choice);
     }
 

@@ -14,7 +14,8 @@ public final class CoreFunctions implements FunctionFamily {
     public List<Class<?>> classes() {
         return List.of(
                 Arithmetic.class,
-                Rounding.class, Bitwise.class,
+                Rounding.class,
+                Bitwise.class,
                 Predicates.class,
                 Conditionals.class,
                 Constructors.class,

@@ -1,7 +1,6 @@
 package dev.gyre.operators.internal.function.core;
 
 import dev.gyre.api.DecimalType;
-import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.row.Decimal;
 import java.math.RoundingMode;
 
@@ -46,7 +45,7 @@ public final class DecimalMath {
         if (b.signum() == 0) {
             throw IntegerMath.divisionByZero(a);
         }
-return a.divide(b, 0, RoundingMode.DOWN).low();
+        return a.divide(b, 0, RoundingMode.DOWN).low();
     }
 
     public static Decimal remainder(Decimal a, Decimal b) {

@@ -1,5 +1,4 @@
 package dev.gyre.operators.internal.function.core;
-import java.util.stream.Stream;
 
 import dev.gyre.api.ArrayType;
 import dev.gyre.api.DataType;
@@ -27,6 +26,7 @@ import dev.gyre.operators.internal.function.cast.Casts;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Value;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Comparisons and logic. */
 public final class Predicates {
@@ -92,8 +92,7 @@ public final class Predicates {
                 operands = operands.stream()
                         .map(operand -> DecimalTypes.asDecimal(operand, decimal))
                         .toList();
-            } else if (common != null
-                    && Types.isNested(common) && !meetTightly(call.type(0), call.type(1))) {
+            } else if (common != null && Types.isNested(common) && !meetTightly(call.type(0), call.type(1))) {
                 throw call.differentTypes("BINARY_OP_DIFF_TYPES", operands);
             }
             operands = call.unify(operands, "BINARY_OP_DIFF_TYPES");
@@ -109,11 +108,11 @@ public final class Predicates {
         }
         DataType common = Coercion.commonTypeWithoutStrings(first, second);
         return common != null
-                && Stream.of(first, second).noneMatch(type -> type instanceof DecimalType && !type.equals(common))
-                ;
+                && Stream.of(first, second).noneMatch(type -> type instanceof DecimalType && !type.equals(common));
     }
 
-    @Rule(name = "between",
+    @Rule(
+            name = "between",
             transparent = true,
             arguments = "value, low, high",
             doc = "Whether `low <= value AND value <= high`.")
@@ -202,9 +201,14 @@ public final class Predicates {
         DataType common = Coercion.commonType(
                 call.arguments().stream().map(Expression::type).toList());
         if (common != DataType.BOOLEAN && common != DataType.VOID) {
-            List<String> types = call.arguments().stream().map(term -> term.type().sql()).distinct().toList();
-            throw call.mismatch(types.size() == 1 ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES",
-                "%s takes BOOLEAN, not %s. Compare the operands with a value.".formatted(kind, String.join(" and ", types)));
+            List<String> types = call.arguments().stream()
+                    .map(term -> term.type().sql())
+                    .distinct()
+                    .toList();
+            throw call.mismatch(
+                    types.size() == 1 ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES",
+                    "%s takes BOOLEAN, not %s. Compare the operands with a value."
+                            .formatted(kind, String.join(" and ", types)));
         }
         return new Logical(kind, Coercion.implicitCasts(call.arguments(), DataType.BOOLEAN));
     }

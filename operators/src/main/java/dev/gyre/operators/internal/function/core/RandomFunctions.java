@@ -1,19 +1,18 @@
 package dev.gyre.operators.internal.function.core;
-import org.jspecify.annotations.Nullable;
-import dev.gyre.api.GyreException;
-import dev.gyre.operators.internal.expression.Expressions;
-import dev.gyre.operators.internal.expression.Expression;
-import dev.gyre.operators.internal.function.Invocation;
-import dev.gyre.operators.internal.function.Rule;
 
-import dev.gyre.operators.internal.function.Constant;
+import dev.gyre.api.GyreException;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.function.Exact;
+import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.OrNull;
+import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Sql;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.row.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of chance. A replay gives each row the same values again; see {@link Draws}. */
 public final class RandomFunctions {
@@ -22,10 +21,13 @@ public final class RandomFunctions {
     private RandomFunctions() {}
 
     /** Only checks the seed, and leaves the call to the overloads. */
-    @Rule(name = "rand", aliases = {"random", "randn"})
+    @Rule(
+            name = "rand",
+            aliases = {"random", "randn"})
     public static @Nullable Expression requireConstantSeed(Invocation call) {
         if (call.size() == 1 && !Expressions.isConstant(call.argument(0))) {
-            throw new GyreException("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.".formatted(call.sql()));
+            throw new GyreException(
+                    "SEED_EXPRESSION_IS_UNFOLDABLE", "The seed of %s must be a constant.".formatted(call.sql()));
         }
         return null;
     }
@@ -42,7 +44,7 @@ public final class RandomFunctions {
     }
 
     @Scalar(name = "rand", aliases = "random", deterministic = false, canFail = false)
-    public static double seededRand( @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
+    public static double seededRand(@Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
         return rand(seeded(draws, seed));
     }
 
@@ -58,7 +60,7 @@ public final class RandomFunctions {
     }
 
     @Scalar(name = "randn", deterministic = false, canFail = false)
-    public static double seededRandn( @Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
+    public static double seededRandn(@Exact @OrNull @Sql("BIGINT") Value seed, Draws draws) {
         return randn(seeded(draws, seed));
     }
 
