@@ -72,10 +72,11 @@ public final class Deduplication implements StatefulOperator {
         next.onRow(row);
     }
 
-    /** A null time within the key can come again at any moment. Outside it, the row counts as the earliest possible. */
+    /** A null time within the key can come again at any moment. Outside it, it is older than any other, as in Spark. */
     private long expiry(long timeMicros) {
-        boolean earliest = timeMicros == TimeColumn.NO_TIME && nullTimesExpire;
-        return TimeColumn.plus(earliest ? watermarkMicros + 1 : timeMicros, retentionMicros);
+        return timeMicros == TimeColumn.NO_TIME && nullTimesExpire
+                ? watermarkMicros + 1
+                : TimeColumn.plus(timeMicros, retentionMicros);
     }
 
     @Override

@@ -34,7 +34,7 @@ record Subqueries(Deferred.Subquery subquery, Decorrelator decorrelator, Functio
         List<Expression> values = subquery.values();
         if (subquery.plan().streaming()) {
             throw new GyreException(
-                    "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.STREAMING_QUERY",
+                    "INVALID_SUBQUERY_EXPRESSION.STREAMING_QUERY",
                     "A subquery in an expression cannot read a stream. Use a join, such as a LEFT SEMI JOIN with time bounds.");
         }
         if (subquery.kind() == Term.Subquery.Kind.EXISTS) {

@@ -4,7 +4,6 @@ import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.function.time.Durations;
-import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Values;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StoredLongs;
@@ -14,14 +13,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Watches the event time of one input, and passes every row on. As in Spark, a watermark is whole milliseconds and
+ * The watermark of one input. As in Spark, a watermark is whole milliseconds and
  * starts in 1970.
  *
  * <pre>
  * state | latest time | latest believable time | clock at the last row |
  * </pre>
  */
-public final class InputWatermark implements Operator {
+public final class InputWatermark {
     private static final Logger LOG = LoggerFactory.getLogger(InputWatermark.class);
     private static final long MILLISECOND = 1_000;
     private static final long BELIEVABLE_SKEW_MICROS = TimeUnit.MINUTES.toMicros(5);
@@ -29,12 +28,11 @@ public final class InputWatermark implements Operator {
     private static final long NEVER = Long.MIN_VALUE;
 
     private final Declaration declaration;
-    private final int column;
+
     private final long delayMicros;
     private final long maxFutureSkewMicros;
     private final RowContext context;
     private final StoredLongs stored;
-    private final Operator next;
 
     /** The last microsecond of the latest millisecond seen, so that most rows are done with after one comparison. */
     private long latestMicros;
@@ -54,30 +52,32 @@ public final class InputWatermark implements Operator {
      * @param name the column, for messages
      * @param stream the index of the stream that it is reported under
      */
-    public record Declaration(String name, int stream, int column, long delayMicros, long maxFutureSkewMicros) {}
+    public record Declaration(String name, int stream, long delayMicros, long maxFutureSkewMicros) {}
 
-    public InputWatermark(Declaration declaration, OperatorContext context, Operator next) {
+    public InputWatermark(Declaration declaration, OperatorContext context) {
         this.declaration = declaration;
-        this.column = declaration.column();
+
         this.delayMicros = wholeMilliseconds(declaration.delayMicros());
         this.maxFutureSkewMicros = declaration.maxFutureSkewMicros();
         this.context = context.rows();
         this.stored = new StoredLongs(context.state(), context.tableName("times"));
-        this.next = next;
+
         this.latestMicros = stored.get(0, TimedOperator.INITIAL_WATERMARK);
         this.believableMicros = stored.get(1, TimedOperator.INITIAL_WATERMARK);
         this.lastRowClockMicros = stored.get(2, NEVER);
     }
 
-    @Override
-    public void onRow(BinaryRow row) {
-        lastRowClockMicros = context.clockMicros();
-        // The slot of a null is zero, which moves nothing.
-        long timeMicros = row.getLong(column);
-        if (timeMicros > latestMicros) {
-            advanceTo(timeMicros);
-        }
-        next.onRow(row);
+    /** An operator that shows this watermark the times in a column, and passes every row on. */
+    public Operator watch(int column, Operator next) {
+        return row -> {
+            lastRowClockMicros = context.clockMicros();
+            // The slot of a null is zero, which moves nothing.
+            long timeMicros = row.getLong(column);
+            if (timeMicros > latestMicros) {
+                advanceTo(timeMicros);
+            }
+            next.onRow(row);
+        };
     }
 
     private void advanceTo(long timeMicros) {

@@ -108,9 +108,7 @@ final class ColumnPruning {
             return join(join, needed);
         } else if (plan instanceof Watermark watermark) {
             Pruned input = prune(watermark.input(), with(needed, List.of(watermark.column())));
-            return new Pruned(
-                    new Watermark(input.plan, input.positions.get(watermark.column()), watermark.delayMicros()),
-                    input.positions);
+            return new Pruned(watermark.over(input.plan, input.positions.get(watermark.column())), input.positions);
         } else if (plan instanceof Deduplicate distinct && !plan.streaming()) {
             Pruned input = prune(distinct.input(), with(needed, distinct.columns()));
             List<Integer> keys =

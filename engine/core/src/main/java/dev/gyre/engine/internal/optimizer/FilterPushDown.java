@@ -187,7 +187,7 @@ final class FilterPushDown {
                 || plan instanceof Watermark;
     }
 
-    private static boolean reachesWatermark(Plan plan) {
+    static boolean reachesWatermark(Plan plan) {
         return plan instanceof Watermark
                 || ((isStateless(plan) || plan instanceof Join)
                         && plan.inputs().stream().anyMatch(FilterPushDown::reachesWatermark));

@@ -1,5 +1,7 @@
 package dev.gyre.engine.internal.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.connector.OutputMode;
@@ -31,8 +33,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Builds a graph's operators, from the outputs back to the streams, since each is made with the one that it feeds. */
@@ -47,11 +51,12 @@ final class Assembly {
     private final ExpressionCompiler compiler;
     private final Map<Node, String> prefixes = new HashMap<>();
     private final List<OperatorContext> contexts = new ArrayList<>();
+    private final Map<UUID, InputWatermark> watermarks = new LinkedHashMap<>();
 
     // Filled from the front, so that each ends up in the order of the rows' way.
     private final Map<Node, Deque<Operator>> consumers = new HashMap<>();
     private final Deque<Operator> entries = new ArrayDeque<>();
-    private final Deque<InputWatermark> watermarks = new ArrayDeque<>();
+
     private final Deque<DrivenOperator> driven = new ArrayDeque<>();
     private final Deque<Consumer<StaticTable>> lookups = new ArrayDeque<>();
 
@@ -65,20 +70,19 @@ final class Assembly {
 
     Dataflow assemble(List<Operator> outputs) {
         nameState();
+        for (Node node : graph.statefulNodes()) {
+            if (node.piece() instanceof Piece.Watch watch) {
+                watermarks.put(
+                        watch.watermark().declaration(),
+                        new InputWatermark(declaration(watch.watermark()), contextOf(node)));
+            }
+        }
         for (int i = outputs.size() - 1; i >= 0; i--) {
             consumersOf(graph.outputs().get(i)).addFirst(outputs.get(i));
         }
         for (int i = graph.nodes().size() - 1; i >= 0; i--) {
             Node node = graph.nodes().get(i);
-            OperatorContext context = new OperatorContext(
-                    state,
-                    prefixes.getOrDefault(node, SCRATCH + i + "/"),
-                    compiler,
-                    rows,
-                    options.settings(),
-                    new OperatorCounters());
-            contexts.add(context);
-            List<Operator> built = build(node, context, FanOut.of(List.copyOf(consumersOf(node))));
+            List<Operator> built = build(node, contextOf(node), FanOut.of(List.copyOf(consumersOf(node))));
             for (int input = node.inputs().size() - 1; input >= 0; input--) {
                 consumersOf(node.inputs().get(input)).addFirst(built.get(input));
             }
@@ -87,10 +91,18 @@ final class Assembly {
         return new WiredDataflow(
                 List.copyOf(entries),
                 List.copyOf(driven),
-                new QueryWatermark(List.copyOf(watermarks), options.idleTimeoutMicros(), state, rows),
+                new QueryWatermark(List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, rows),
                 new StaticSlots(List.copyOf(lookups)),
                 state,
                 options.continuous());
+    }
+
+    private OperatorContext contextOf(Node node) {
+        String prefix = prefixes.getOrDefault(node, SCRATCH + contexts.size() + "/");
+        OperatorContext context =
+                new OperatorContext(state, prefix, compiler, rows, options.settings(), new OperatorCounters());
+        contexts.add(context);
+        return context;
     }
 
     /** Gives what takes the rows of each of the node's inputs. */
@@ -110,9 +122,9 @@ final class Assembly {
             return List.of(join);
         }
         if (piece instanceof Piece.Watch watch) {
-            InputWatermark watermark = new InputWatermark(declaration(watch.watermark()), context, next);
-            watermarks.addFirst(watermark);
-            return List.of(watermark);
+            Watermark watermark = watch.watermark();
+            return List.of(
+                    requireNonNull(watermarks.get(watermark.declaration())).watch(watermark.column(), next));
         }
         if (piece instanceof Piece.Entry) {
             entries.addFirst(next);
@@ -139,7 +151,6 @@ final class Assembly {
         return new InputWatermark.Declaration(
                 watermark.schema().field(watermark.column()).name(),
                 graph.streams().indexOf(streams.get(0)),
-                watermark.column(),
                 watermark.delayMicros(),
                 streams.stream().mapToLong(options.maxFutureSkewMicros()).min().orElseThrow());
     }

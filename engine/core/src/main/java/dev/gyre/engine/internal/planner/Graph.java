@@ -10,9 +10,12 @@ import dev.gyre.engine.internal.planner.change.StateEntry;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,10 +51,13 @@ record Graph(List<Node> nodes, List<Node> outputs) {
         return pieces(Piece.Entry.class).stream().map(Piece.Entry::relation).toList();
     }
 
-    /** The nodes that keep something from one batch to the next. */
+    /** The nodes that keep something from one batch to the next. Of a watermark's copies, the first stands for all. */
     List<Node> statefulNodes() {
+        Set<UUID> declarations = new HashSet<>();
         return nodes.stream()
-                .filter(node -> !node.state().equals(StateDescription.NONE))
+                .filter(node -> node.piece() instanceof Piece.Watch watch
+                        ? declarations.add(watch.watermark().declaration())
+                        : !node.state().equals(StateDescription.NONE))
                 .toList();
     }
 
