@@ -1,53 +1,60 @@
 package dev.gyre;
 
-import dev.gyre.api.Row;
-import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.analysis.Analyzer;
+import dev.gyre.engine.internal.analysis.Scope;
 import dev.gyre.engine.internal.analysis.Table;
-import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.Plan;
-import dev.gyre.engine.internal.session.Batch;
-import dev.gyre.engine.internal.session.Catalog;
 import dev.gyre.engine.internal.session.Reshaping;
 import dev.gyre.engine.internal.session.Session;
+import dev.gyre.engine.internal.sql.JoinCriterion;
+import dev.gyre.engine.internal.sql.Position;
+import dev.gyre.engine.internal.sql.Query;
+import dev.gyre.engine.internal.sql.Selection;
+import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Term;
+import dev.gyre.engine.internal.sql.Terms;
 import dev.gyre.operators.internal.function.time.Durations;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** A query, whether of a stream or of static data. It never changes: each method gives a new one. */
-public final class DataFrame {
-    private final Session session;
+/**
+ * A query, whether of a stream or of static data. It never changes: each method checks its names and types at once, and
+ * gives a new one. No row is read until an action, {@code write} or {@code writeStream} runs it.
+ */
+public final class DataFrame extends DataFrameActions {
     private final Table table;
-    private final Plan plan;
 
     DataFrame(Session session, Plan plan) {
         this(session, Table.of(plan));
     }
 
     private DataFrame(Session session, Table table) {
-        this.session = session;
+        super(session, table.visible().plan());
         this.table = table.successor();
-        this.plan = table.visible().plan();
     }
 
     static DataFrame of(Session session, Function<Analyzer, Table> step) {
         Analyzer analyzer = new Analyzer(session);
-        return new DataFrame(session, analyzer.checked(step.apply(analyzer)));
+        return new DataFrame(session, analyzer.run(step));
     }
 
-    public DataFrame withWatermark(String eventTime, String delay) {
-        return of(
-                session,
-                analyzer -> analyzer.watermark(table, Term.Name.parse(eventTime), Durations.parseDelayMicros(delay)));
+    DataFrame derive(BiFunction<Analyzer, Table, Table> step) {
+        return of(session(), analyzer -> step.apply(analyzer, table));
     }
 
-    public DataFrame dropDuplicates(String... columns) {
-        return new DataFrame(session, Reshaping.deduplicate(table, List.of(columns), false));
+    Table table() {
+        return table;
     }
 
-    public DataFrame dropDuplicatesWithinWatermark(String... columns) {
-        return new DataFrame(session, Reshaping.deduplicate(table, List.of(columns), true));
+    Scope scope() {
+        return Scope.of(table, session().functions());
     }
 
     /** Starts saying how to run this query of a stream. */
@@ -60,34 +67,269 @@ public final class DataFrame {
         return new DataFrameWriter(this);
     }
 
-    public List<Row> collectAsList() {
-        return new Batch(plan, session.settings()).collect(Row::copy);
+    /** This DataFrame's own column of a name, which stays apart from its namesakes after a join. */
+    public Column col(String name) {
+        return new Column(scope().pin(Terms.column(name)));
     }
 
-    /** The plan as it was written, for optimizing together with the other outputs of a query. */
-    Plan analyzedPlan() {
-        return plan;
+    /** Names this DataFrame, so that {@code col("name.column")} finds its columns. */
+    public DataFrame as(String name) {
+        return new DataFrame(session(), table.as(List.of(name)));
     }
 
-    public StructType schema() {
-        return plan.schema();
+    public DataFrame alias(String name) {
+        return as(name);
     }
 
-    public boolean isStreaming() {
-        return plan.streaming();
+    /** Gives every column a new name. */
+    public DataFrame toDF(String... names) {
+        return names.length == 0 ? this : new DataFrame(session(), table.renamed(List.of(names)));
     }
 
-    /** Makes this query known to SQL by a name. */
-    public void createOrReplaceTempView(String name) {
-        session.catalog().replace(name, Catalog.Entry.of(plan));
+    public DataFrame select(Column... columns) {
+        return select(Column.terms(columns));
     }
 
-    Session session() {
-        return session;
+    public DataFrame select(String column, String... more) {
+        return select(Column.terms(column, more));
     }
 
-    /** The optimized plan. */
-    Plan plan() {
-        return Optimizer.optimize(plan, session.settings());
+    /** Selects expressions in SQL, each with perhaps an alias. */
+    public DataFrame selectExpr(String... expressions) {
+        return select(Stream.of(expressions)
+                .map(text -> SqlText.item(text, session().settings()))
+                .toList());
+    }
+
+    private DataFrame select(List<Term> items) {
+        return derive((analyzer, input) -> analyzer.select(input, Selection.of(items)));
+    }
+
+    /** Adds a column, or replaces the one of that name. */
+    public DataFrame withColumn(String name, Column value) {
+        return withColumns(Map.of(name, value));
+    }
+
+    /** Adds or replaces several columns. New ones come in the map's order. */
+    public DataFrame withColumns(Map<String, Column> values) {
+        Map<String, Term> terms = new LinkedHashMap<>();
+        values.forEach((name, value) -> terms.put(name, value.term()));
+        return select(Reshaping.withColumns(table, terms));
+    }
+
+    /** Renames a column, if there is one of that name. */
+    public DataFrame withColumnRenamed(String name, String newName) {
+        return withColumnsRenamed(Map.of(name, newName));
+    }
+
+    public DataFrame withColumnsRenamed(Map<String, String> newNames) {
+        return select(Reshaping.renamed(table, newNames));
+    }
+
+    /** Drops all columns of these names, of which there may be none. */
+    public DataFrame drop(String... names) {
+        return select(Reshaping.without(table, column -> Stream.of(names).anyMatch(column.name()::equalsIgnoreCase)));
+    }
+
+    /** Drops particular columns, such as one side's copy of a join's key. */
+    public DataFrame drop(Column column, Column... more) {
+        Scope scope = scope();
+        Set<Integer> positions = Stream.concat(Stream.of(column), Stream.of(more))
+                .flatMap(each -> scope.positions(each.term()).stream())
+                .collect(Collectors.toSet());
+        return select(Reshaping.without(table, each -> positions.contains(each.index())));
+    }
+
+    /** One column, {@code value}, with each row as a JSON object. */
+    public DataFrame toJSON() {
+        return select(Functions.toJson(Functions.struct(Functions.col("*"))).as("value"));
+    }
+
+    public DataFrame filter(Column condition) {
+        return derive((analyzer, input) -> analyzer.filter(input, condition.term()));
+    }
+
+    /** Filters by a condition in SQL. */
+    public DataFrame filter(String condition) {
+        return filter(new Column(SqlText.item(condition, session().settings())));
+    }
+
+    public DataFrame where(Column condition) {
+        return filter(condition);
+    }
+
+    public DataFrame where(String condition) {
+        return filter(condition);
+    }
+
+    public DataFrameNaFunctions na() {
+        return new DataFrameNaFunctions(this);
+    }
+
+    public GroupedDataFrame groupBy(Column... keys) {
+        return new GroupedDataFrame(this, Column.terms(keys), GroupedDataFrame.Kind.GROUP_BY);
+    }
+
+    public GroupedDataFrame groupBy(String key, String... more) {
+        return new GroupedDataFrame(this, Column.terms(key, more), GroupedDataFrame.Kind.GROUP_BY);
+    }
+
+    /** Groups by every prefix of the keys, down to none. */
+    public GroupedDataFrame rollup(Column... keys) {
+        return new GroupedDataFrame(this, Column.terms(keys), GroupedDataFrame.Kind.ROLLUP);
+    }
+
+    public GroupedDataFrame rollup(String key, String... more) {
+        return new GroupedDataFrame(this, Column.terms(key, more), GroupedDataFrame.Kind.ROLLUP);
+    }
+
+    /** Groups by every subset of the keys. */
+    public GroupedDataFrame cube(Column... keys) {
+        return new GroupedDataFrame(this, Column.terms(keys), GroupedDataFrame.Kind.CUBE);
+    }
+
+    public GroupedDataFrame cube(String key, String... more) {
+        return new GroupedDataFrame(this, Column.terms(key, more), GroupedDataFrame.Kind.CUBE);
+    }
+
+    /** Aggregates all rows into one. */
+    public DataFrame agg(Column aggregate, Column... more) {
+        return groupBy().agg(aggregate, more);
+    }
+
+    public DataFrame agg(Map<String, String> functions) {
+        return groupBy().agg(functions);
+    }
+
+    /** Gives a row for each of the value columns, or for each column that is not kept if none is given. */
+    public DataFrame unpivot(Column[] kept, Column[] values, String labelName, String valueName) {
+        return derive((analyzer, input) ->
+                analyzer.unpivot(input, Column.terms(kept), Column.terms(values), labelName, valueName));
+    }
+
+    /** Every pair of rows. */
+    public DataFrame crossJoin(DataFrame right) {
+        return join(right, JoinCriterion.CROSS, "inner");
+    }
+
+    public DataFrame join(DataFrame right) {
+        return crossJoin(right);
+    }
+
+    public DataFrame join(DataFrame right, Column condition) {
+        return join(right, condition, "inner");
+    }
+
+    /** The type is {@code inner}, {@code left}, {@code right}, {@code full}, {@code left_semi} or {@code left_anti}. */
+    public DataFrame join(DataFrame right, Column condition, String type) {
+        return join(right, new JoinCriterion.On(condition.term()), type);
+    }
+
+    /** Joins on a column that both sides have. The result has it once, and first. */
+    public DataFrame join(DataFrame right, String column) {
+        return join(right, column, "inner");
+    }
+
+    public DataFrame join(DataFrame right, String column, String type) {
+        return join(right, new String[] {column}, type);
+    }
+
+    public DataFrame join(DataFrame right, String[] columns) {
+        return join(right, columns, "inner");
+    }
+
+    public DataFrame join(DataFrame right, String[] columns, String type) {
+        return join(right, new JoinCriterion.Using(List.of(columns), Position.NONE), type);
+    }
+
+    private DataFrame join(DataFrame right, JoinCriterion criterion, String type) {
+        return derive((analyzer, left) -> analyzer.join(left, right.table, Reshaping.joinKind(type), criterion));
+    }
+
+    /** The rows of both, duplicates too, with columns matched by position. */
+    public DataFrame union(DataFrame other) {
+        return combine(Query.SetOperator.UNION, true, List.of(table, other.table));
+    }
+
+    public DataFrame unionAll(DataFrame other) {
+        return union(other);
+    }
+
+    public DataFrame unionByName(DataFrame other) {
+        return unionByName(other, false);
+    }
+
+    /** Matches columns by name and, if allowed, fills those that only one side has with nulls. */
+    public DataFrame unionByName(DataFrame other, boolean allowMissingColumns) {
+        return combine(Query.SetOperator.UNION, true, Reshaping.alignedByName(table, other.table, allowMissingColumns));
+    }
+
+    public DataFrame intersect(DataFrame other) {
+        return combine(Query.SetOperator.INTERSECT, false, List.of(table, other.table));
+    }
+
+    public DataFrame intersectAll(DataFrame other) {
+        return combine(Query.SetOperator.INTERSECT, true, List.of(table, other.table));
+    }
+
+    public DataFrame except(DataFrame other) {
+        return combine(Query.SetOperator.EXCEPT, false, List.of(table, other.table));
+    }
+
+    public DataFrame exceptAll(DataFrame other) {
+        return combine(Query.SetOperator.EXCEPT, true, List.of(table, other.table));
+    }
+
+    private DataFrame combine(Query.SetOperator operator, boolean all, List<Table> inputs) {
+        return of(session(), analyzer -> analyzer.combine(operator, all, inputs));
+    }
+
+    public DataFrame distinct() {
+        return dropDuplicates();
+    }
+
+    /** Keeps the first row for each value of these columns, or of all if none is named. */
+    public DataFrame dropDuplicates(String... columns) {
+        return derive((analyzer, input) -> Reshaping.deduplicate(input, List.of(columns), false));
+    }
+
+    /** The same, but a stream forgets a value once the watermark is its delay past the first row's event time. */
+    public DataFrame dropDuplicatesWithinWatermark(String... columns) {
+        return derive((analyzer, input) -> Reshaping.deduplicate(input, List.of(columns), true));
+    }
+
+    /** Declares a stream's event time, and how late a row may be, such as {@code "10 seconds"}. A batch ignores it. */
+    public DataFrame withWatermark(String eventTime, String delay) {
+        return derive((analyzer, input) ->
+                analyzer.watermark(input, Term.Name.parse(eventTime), Durations.parseDelayMicros(delay)));
+    }
+
+    public DataFrame orderBy(Column... keys) {
+        return derive((analyzer, input) -> analyzer.sort(input, Terms.order(Column.terms(keys))));
+    }
+
+    public DataFrame orderBy(String key, String... more) {
+        return derive((analyzer, input) -> analyzer.sort(input, Terms.order(Column.terms(key, more))));
+    }
+
+    public DataFrame sort(Column... keys) {
+        return orderBy(keys);
+    }
+
+    public DataFrame sort(String key, String... more) {
+        return orderBy(key, more);
+    }
+
+    public DataFrame limit(int count) {
+        return derive((analyzer, input) -> analyzer.limit(input, Terms.literal(count), null));
+    }
+
+    public DataFrame offset(int count) {
+        return derive((analyzer, input) -> analyzer.limit(input, null, Terms.literal(count)));
+    }
+
+    /** Applies a step of your own, so that it can stand in a chain of calls. */
+    public DataFrame transform(UnaryOperator<DataFrame> step) {
+        return step.apply(this);
     }
 }

@@ -1,12 +1,18 @@
 package dev.gyre;
 
+import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
+import dev.gyre.engine.internal.plan.LocalRelation;
+import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.Queries;
 import dev.gyre.engine.internal.session.Commands;
 import dev.gyre.engine.internal.session.Configuration;
+import dev.gyre.engine.internal.session.RangeRelation;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.engine.internal.session.WarmUp;
 import dev.gyre.operators.internal.Ddl;
+import dev.gyre.operators.internal.row.JavaTypes;
+import java.util.List;
 
 /** The way in: it holds the settings, tables, functions and running queries. Any thread may use it. */
 public final class Gyre implements AutoCloseable {
@@ -34,6 +40,34 @@ public final class Gyre implements AutoCloseable {
     /** The result of one statement. A query is only analysed; any other statement takes effect now. */
     public DataFrame sql(String statement) {
         return DataFrame.of(session, analyzer -> new Commands(session).run(statement));
+    }
+
+    /** A static table of these rows, each of which is a {@link Row}, a record or a list of values. */
+    public DataFrame createDataFrame(List<?> rows, StructType schema) {
+        return new DataFrame(session, new Scan(LocalRelation.of(schema, rows)));
+    }
+
+    /** The same, with columns as {@code CREATE TABLE} spells them. */
+    public DataFrame createDataFrame(List<?> rows, String schema) {
+        return createDataFrame(rows, Ddl.schema(schema, session.settings()));
+    }
+
+    /** A static table with a column for each component of a record. */
+    public <R extends Record> DataFrame createDataFrame(List<R> records, Class<R> type) {
+        return createDataFrame(records, (StructType) JavaTypes.of(type));
+    }
+
+    /** A column {@code id} of the numbers from 0 up to, but without, the end. */
+    public DataFrame range(long end) {
+        return range(0, end);
+    }
+
+    public DataFrame range(long start, long end) {
+        return range(start, end, 1);
+    }
+
+    public DataFrame range(long start, long end, long step) {
+        return new DataFrame(session, new Scan(new RangeRelation(start, end, step)));
     }
 
     /** Starts reading a static table. */

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,19 @@ public final class Analyzer {
         return table;
     }
 
-    /** The table, unless its plan has grown past the limits. */
-    public Table checked(Table table) {
+    /** Takes one step for a DataFrame, and checks that its plan is still within the limits. */
+    public Table run(Function<Analyzer, Table> step) {
+        try {
+            return checked(step.apply(this));
+        } catch (StackOverflowError e) {
+            // The default limit prevents this on any ordinary stack, but a user can raise the one or shrink the other.
+            throw new GyreException(
+                    "NESTING_TOO_DEEP",
+                    "The query is nested too deeply for this thread's stack. Flatten it, or raise -Xss.");
+        }
+    }
+
+    private Table checked(Table table) {
         environment.depth().check(table.plan());
         return table;
     }
@@ -265,19 +277,5 @@ public final class Analyzer {
                         input,
                         kept,
                         new Query.Unpivoted(Query.Values.ONE_EMPTY_ROW, columns, labelName, List.of(valueName), true));
-    }
-
-    /** The positions of the visible columns that a term names: none if it is unknown, or not a plain column. */
-    public List<Integer> positions(Table table, Term term) {
-        Scope scope = Scope.of(table, environment.functions());
-        if (term instanceof Term.Pinned pinned) {
-            return scope.candidates(pinned).isEmpty()
-                    ? List.of()
-                    : List.of(scope.find(pinned).index());
-        }
-        Scope.Match match = term instanceof Term.Name name ? scope.match(name) : null;
-        return match != null && match.parts() == ((Term.Name) term).parts().size()
-                ? List.of(match.column().index())
-                : List.of();
     }
 }

@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.analysis;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
+import dev.gyre.engine.internal.sql.Position;
 import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.expression.ColumnRef;
@@ -80,17 +81,48 @@ public final class Scope {
         return result;
     }
 
-    /** The term that means this table's column or nested field, and no other of its name. */
-    public Term pin(Term.Name name) {
+    /** The positions of the columns that a term names: none if it is unknown, or is not a plain column. */
+    public List<Integer> positions(Term term) {
+        if (term instanceof Term.Pinned pinned) {
+            return candidates(pinned).isEmpty()
+                    ? List.of()
+                    : List.of(find(pinned).index());
+        }
+        if (!(term instanceof Term.Name name)) {
+            return List.of();
+        }
+        List<String> qualifier = name.parts().subList(0, name.parts().size() - 1);
+        return best(
+                attribute -> attribute.name().equalsIgnoreCase(name.last()) && attribute.belongsTo(qualifier) ? 1 : 0);
+    }
+
+    /** The term that means this table's column, field or star, and no other of that name. */
+    public Term pin(Term term) {
+        if (term instanceof Term.Name name) {
+            return pinName(name);
+        }
+        List<Term> columns = expand(List.of(term));
+        if (columns.stream().anyMatch(Term.Aliased.class::isInstance)) {
+            return term;
+        }
+        return new Term.Spread(
+                columns.stream()
+                        .map(column -> pinColumn((ColumnRef) ((Term.Typed) column).expression()))
+                        .toList(),
+                term.at());
+    }
+
+    private Term pinColumn(ColumnRef column) {
+        return new Term.Pinned(table.attributes().get(column.index()).origin(), column.name(), Position.NONE);
+    }
+
+    private Term pinName(Term.Name name) {
         Match match = match(name);
         if (match == null) {
             throw unresolved(name, List.of());
         }
         Expression unused = fields(match.column(), name, match.parts());
-        Term term = new Term.Pinned(
-                table.attributes().get(match.column().index()).origin(),
-                match.column().name(),
-                name.at());
+        Term term = pinColumn(match.column());
         for (String field : name.parts().subList(match.parts(), name.parts().size())) {
             term = new Term.Field(term, field, name.at());
         }

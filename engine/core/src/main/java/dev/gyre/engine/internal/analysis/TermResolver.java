@@ -160,6 +160,8 @@ final class TermResolver {
             return name(name);
         } else if (term instanceof Term.Call call) {
             return call(call);
+        } else if (term instanceof Term.Timestamp timestamp) {
+            return timestamp.in(functions.settings().zone());
         } else if (term instanceof Term.Pinned pinned) {
             return scope.find(pinned);
         } else if (term instanceof Term.Cast cast) {

@@ -16,7 +16,6 @@ import dev.gyre.engine.internal.sql.Query;
 import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Statement;
 import dev.gyre.engine.internal.sql.Term;
-import dev.gyre.operators.internal.row.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -180,7 +179,6 @@ public record Commands(Session session) {
     }
 
     private static Table rows(StructType schema, List<? extends List<?>> rows) {
-        return Table.of(new Scan(new LocalRelation(
-                schema, rows.stream().map(row -> Values.row(schema, row)).toList())));
+        return Table.of(new Scan(LocalRelation.of(schema, rows)));
     }
 }

@@ -29,7 +29,7 @@ public final class PlanFunctions implements FunctionFamily {
 
     @Override
     public List<Class<?>> classes() {
-        return List.of(PlanFunctions.class);
+        return List.of(PlanFunctions.class, StructEdits.class);
     }
 
     @Rule(

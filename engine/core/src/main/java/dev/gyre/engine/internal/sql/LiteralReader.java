@@ -128,13 +128,12 @@ final class LiteralReader {
     }
 
     /** A literal such as {@code DATE '2025-03-03'}. */
-    static Literal typed(String typeName, String text, ZoneId zone) {
+    static Literal typed(String typeName, String text) {
         String type = typeName.toUpperCase(Locale.ROOT);
         Slice bytes = Values.toSlice(text, DataType.STRING);
         return switch (type) {
             case "DATE" -> time(TimeText.parseDate(bytes), DataType.DATE, text);
-            case "TIMESTAMP", "TIMESTAMP_LTZ" ->
-                time(TimeText.parseTimestamp(bytes, Zone.of(zone)), DataType.TIMESTAMP, text);
+
             case "TIMESTAMP_NTZ" -> time(TimeText.parseLocalTimestamp(bytes), DataType.TIMESTAMP_NTZ, text);
             case "X" -> binary(text);
             default ->
@@ -143,6 +142,10 @@ final class LiteralReader {
                         "A string cannot follow %s. Literals can be DATE, TIMESTAMP, TIMESTAMP_NTZ, INTERVAL or X; an alias needs backticks, not quotes."
                                 .formatted(typeName));
         };
+    }
+
+    static Literal timestamp(String text, ZoneId zone) {
+        return time(TimeText.parseTimestamp(Slice.of(text), Zone.of(zone)), DataType.TIMESTAMP, text);
     }
 
     private static Literal time(long parsed, DataType type, String text) {

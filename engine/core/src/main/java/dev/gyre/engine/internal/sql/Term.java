@@ -4,6 +4,8 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
 import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Literal;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,13 @@ public sealed interface Term {
     record Typed(Expression expression, Position at) implements Term {
         public Typed(Expression expression) {
             this(expression, Position.NONE);
+        }
+    }
+
+    /** A {@code TIMESTAMP} literal, whose instant depends on the zone of the session that is given it. */
+    record Timestamp(String text, Position at) implements Term {
+        public Literal in(ZoneId zone) {
+            return LiteralReader.timestamp(text, zone);
         }
     }
 

@@ -199,10 +199,10 @@ final class TermReader extends SqlBaseVisitor<Term> {
     @Override
     public Term visitTypedLiteral(TypedLiteralContext context) {
         String text = LiteralReader.string(context.getStop());
-        return literal(
-                context,
-                () -> LiteralReader.typed(
-                        context.getStart().getText(), text, source.settings().zone()));
+        String type = context.getStart().getText();
+        return type.equalsIgnoreCase("TIMESTAMP") || type.equalsIgnoreCase("TIMESTAMP_LTZ")
+                ? new Term.Timestamp(text, source.at(context))
+                : literal(context, () -> LiteralReader.typed(type, text));
     }
 
     @Override

@@ -14,7 +14,6 @@ public record WindowSpecification(
         List<Term> partitionBy,
         List<Term.Ordered> orderBy,
         @Nullable Extent extent) {
-    public static final WindowSpecification ALL_ROWS = new WindowSpecification(null, List.of(), List.of(), null);
 
     /** A frame whose distances are not yet evaluated. */
     public record Extent(Frame.Kind kind, Edge start, Edge end) {}
