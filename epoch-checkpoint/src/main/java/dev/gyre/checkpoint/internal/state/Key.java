@@ -38,6 +38,9 @@ final class Key {
     }
 
     Key set(DirectBuffer buffer, int offset, int length) {
+        if (length == Long.BYTES) {
+            return set(buffer.getLong(offset));
+        }
         fill(buffer, offset, length, 0);
         return rehash(length);
     }

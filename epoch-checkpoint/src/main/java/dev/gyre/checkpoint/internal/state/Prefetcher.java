@@ -25,15 +25,20 @@ final class Prefetcher {
 
     void fetch(HashIndex index, long[] keys, int count, int valueBytes) {
         int fetched = Math.min(count, MOST_KEYS);
-        long sum = 0;
         for (int key = 0; key < fetched; key++) {
             found[key] = hasher.hashOf(keys[key]);
         }
+        fetchHashed(index, found, fetched, valueBytes);
+    }
+
+    void fetchHashed(HashIndex index, long[] hashes, int count, int valueBytes) {
+        int fetched = Math.min(count, MOST_KEYS);
+        long sum = 0;
         for (int key = 0; key < fetched; key++) {
-            sum += index.touch(found[key]);
+            sum += index.touch(hashes[key]);
         }
         for (int key = 0; key < fetched; key++) {
-            found[key] = index.guess(found[key]);
+            found[key] = index.guess(hashes[key]);
         }
         // The last word of the key, if no value is wanted.
         int lastOffset = LogRecord.HEADER_BYTES + LogRecord.align(Math.min(valueBytes, Log.PAGE_BYTES));

@@ -86,6 +86,18 @@ public final class StateCursor {
         }
     }
 
+    /** What {@link #prefetchHashed} knows a key of any length by. */
+    public long hashOf(DirectBuffer key, int offset, int length) {
+        return probe.set(key, offset, length).hash();
+    }
+
+    /** As {@link #prefetch}, for records of which so many bytes of key and value will be read. */
+    public void prefetchHashed(long[] hashes, int count, int bytes) {
+        if (keyspace != null) {
+            prefetcher.fetchHashed(keyspace.index, hashes, count, bytes - Long.BYTES);
+        }
+    }
+
     /** Always the same buffer: it spans exactly the current record's value, and nothing when there is no record. */
     public UnsafeBuffer value() {
         return value;

@@ -26,6 +26,11 @@ public final class Slice {
         return this;
     }
 
+    /** Views all of a buffer. */
+    public Slice wrap(UnsafeBuffer whole) {
+        return wrap(whole, 0, whole.capacity());
+    }
+
     /** Views a part of another slice, which may be this one. */
     public Slice wrap(Slice whole, int from, int length) {
         return wrap(whole.buffer, whole.offset + from, length);

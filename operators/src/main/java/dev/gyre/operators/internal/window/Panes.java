@@ -5,10 +5,10 @@ import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
 import dev.gyre.operators.internal.aggregate.group.GroupRecords;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Carries rows to their sliding windows without a step for each. A row joins only the groups of its {@link Pane}. When
@@ -31,6 +31,7 @@ final class Panes {
     private final Level panes;
     private final Level[] levels;
     private final Pane folding;
+    private final Slice moved = new Slice();
     private final Cell lateRow = new Cell();
 
     /** The end of the first window that lacks something held here. */
@@ -39,7 +40,7 @@ final class Panes {
     /** The groups of the windows themselves, which are level 0. */
     @FunctionalInterface
     interface Target {
-        void merge(long window, UnsafeBuffer key, int offset, int length, Cell rows);
+        void merge(long window, Slice key, Cell rows);
     }
 
     Panes(Windows windows, GroupRecords records, OperatorContext context, Target target) {
@@ -55,20 +56,14 @@ final class Panes {
     }
 
     /** Adds a row to those of its pane's windows that end after the watermark. */
-    void add(Pane pane, long watermark, BinaryRow key, BinaryRow arguments) {
+    void add(Pane pane, long watermark, Slice key, BinaryRow arguments) {
         long first = pane.firstWindowAfter(watermark);
         if (first == pane.firstWindow()) {
             panes.table.open(pane.start(), panes.writer);
             due = Math.min(due, first);
             records.add(panes.writer, key, arguments);
         } else {
-            spread(
-                    first,
-                    pane.lastWindow(),
-                    key.buffer(),
-                    key.offset(),
-                    key.length(),
-                    records.alone(arguments, lateRow));
+            spread(first, pane.lastWindow(), key, records.alone(arguments, lateRow));
             due = findDue();
         }
     }
@@ -98,38 +93,38 @@ final class Panes {
         from.table.select(time, from.reader);
         from.reader.scan();
         while (from.reader.next()) {
-            UnsafeBuffer key = from.reader.key();
+            Slice key = moved.wrap(from.reader.key());
             Cell rows = records.read(from.reader);
             if (level == 0) {
-                spread(first, last, key, 0, key.capacity(), rows);
+                spread(first, last, key, rows);
             } else {
-                merge(level - 1, first, key, 0, key.capacity(), rows);
-                merge(level - 1, first + (windows.slideMicros() << (level - 1)), key, 0, key.capacity(), rows);
+                merge(level - 1, first, key, rows);
+                merge(level - 1, first + (windows.slideMicros() << (level - 1)), key, rows);
             }
         }
         from.table.drop(time);
     }
 
-    private void spread(long first, long last, UnsafeBuffer key, int offset, int length, Cell rows) {
+    private void spread(long first, long last, Slice key, Cell rows) {
         long slide = windows.slideMicros();
         long number = Math.floorDiv(first, slide);
         long count = (last - first) / slide + 1;
         long done = 0;
         while (done < count) {
             int level = Math.min(Long.numberOfTrailingZeros(number + done), log2(count - done));
-            merge(level, first + done * slide, key, offset, length, rows);
+            merge(level, first + done * slide, key, rows);
             done += 1L << level;
         }
     }
 
-    private void merge(int level, long window, UnsafeBuffer key, int offset, int length, Cell rows) {
+    private void merge(int level, long window, Slice key, Cell rows) {
         if (level == 0) {
-            target.merge(window, key, offset, length, rows);
+            target.merge(window, key, rows);
             return;
         }
         Level span = level(level);
         span.table.open(window, span.writer);
-        records.open(span.writer, key, offset, length);
+        records.open(span.writer, key);
         records.merge(span.writer, rows);
     }
 

@@ -39,6 +39,7 @@ public final class SessionAggregate implements StatefulOperator {
     private final TimerQueue byCreation;
     private final @Nullable RowsByTime held;
     private final Slice window = new Slice();
+    private final Slice keyView = new Slice();
     private final Cell rowAlone = new Cell();
     private long watermark;
 
@@ -57,7 +58,7 @@ public final class SessionAggregate implements StatefulOperator {
         watermark = emit == Emit.CLOSED ? INITIAL_WATERMARK : Long.MIN_VALUE;
         input = new GroupInput(grouping, ownSession, context);
         records = new GroupRecords(grouping, input.accumulators(), SessionTree.OWN_BYTES, context);
-        output = new GroupOutput(grouping, input.accumulators(), context, next);
+        output = new GroupOutput(grouping, input, context, next);
         guard = context.guard(grouping.input());
         tree = new SessionTree(context);
         session = tree.cursor();
@@ -75,11 +76,11 @@ public final class SessionAggregate implements StatefulOperator {
 
     private void take(BinaryRow row, @Nullable RowsByTime holder) {
         try {
-            input.read(row);
-            if (input.arguments().isNull(input.timeColumn())) {
+            BinaryRow arguments = input.arguments(row);
+            if (arguments.isNull(input.timeColumn())) {
                 return;
             }
-            input.arguments().getSlice(input.timeColumn(), window);
+            arguments.getSlice(input.timeColumn(), window);
             long start = WindowValue.start(window);
             long end = WindowValue.end(window);
             if (end <= watermark) {
@@ -87,7 +88,7 @@ public final class SessionAggregate implements StatefulOperator {
             } else if (holder != null) {
                 holder.add(start, row);
             } else {
-                add(start, end, input.key(), input.arguments());
+                add(start, end, input.key().of(row), arguments);
                 if (start < watermark) {
                     guard.markLate();
                 }
@@ -97,8 +98,8 @@ public final class SessionAggregate implements StatefulOperator {
         }
     }
 
-    private void add(long start, long end, BinaryRow key, BinaryRow arguments) {
-        tree.select(key.buffer(), key.offset(), key.length());
+    private void add(long start, long end, Slice key, BinaryRow arguments) {
+        tree.select(key);
         tree.locate(start);
         if (find(tree.before(), session) && SessionTree.end(session) >= start) {
             session.edit();
@@ -137,7 +138,7 @@ public final class SessionAggregate implements StatefulOperator {
     private void create(long start, long end, BinaryRow arguments) {
         records.alone(arguments, rowAlone);
         Slice key = tree.keyOf(start);
-        records.open(session, key.buffer(), 0, key.length());
+        records.open(session, key);
         records.store(session, rowAlone);
         if (emit == Emit.CLOSED) {
             ends.schedule(end, key.buffer(), 0, key.length());
@@ -183,9 +184,8 @@ public final class SessionAggregate implements StatefulOperator {
 
     private void close(UnsafeBuffer key) {
         emitSession(key);
-        int keyBytes = key.capacity() - Long.BYTES;
-        tree.select(key, 0, keyBytes);
-        tree.delete(key.getLong(keyBytes));
+        tree.select(groupKey(key));
+        tree.delete(key.getLong(key.capacity() - Long.BYTES));
     }
 
     @Override
@@ -201,7 +201,11 @@ public final class SessionAggregate implements StatefulOperator {
 
     private void emitSession(UnsafeBuffer key) {
         output.setWindow(SessionTree.start(session), SessionTree.end(session));
-        output.emit(key, 0, key.capacity() - Long.BYTES, records.read(session));
+        output.emit(groupKey(key), records.read(session));
+    }
+
+    private Slice groupKey(UnsafeBuffer sessionKey) {
+        return keyView.wrap(sessionKey, 0, sessionKey.capacity() - Long.BYTES);
     }
 
     @Override

@@ -62,9 +62,9 @@ final class SessionTree {
     }
 
     /** Chooses the key whose sessions the other methods are about. */
-    void select(UnsafeBuffer bytes, int offset, int length) {
-        key.clear().append(bytes, offset, length).appendLong(0);
-        keyBytes = length;
+    void select(Slice groupKey) {
+        key.clear().append(groupKey).appendLong(0);
+        keyBytes = groupKey.length();
     }
 
     /** The key of a session's record, valid until the next call of any method. */

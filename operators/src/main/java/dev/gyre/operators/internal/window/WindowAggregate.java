@@ -11,12 +11,13 @@ import dev.gyre.operators.internal.aggregate.group.GroupInput;
 import dev.gyre.operators.internal.aggregate.group.GroupOutput;
 import dev.gyre.operators.internal.aggregate.group.GroupRecords;
 import dev.gyre.operators.internal.aggregate.group.Grouping;
+import dev.gyre.operators.internal.aggregate.group.WaitingRows;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * {@code GROUP BY} with a tumbling or sliding window. Each window's groups are a segment of the state, named by the
@@ -39,6 +40,10 @@ public final class WindowAggregate implements StatefulOperator {
     private final Pane pane;
     private final Panes panes;
     private final boolean byPanes;
+    private final boolean mayWait;
+    private final StateCursor awaited;
+    private final WaitingRows waiting;
+    private long awaitedWindow = SegmentedTable.NONE;
     private long watermark;
 
     /**
@@ -56,7 +61,7 @@ public final class WindowAggregate implements StatefulOperator {
         watermark = closes ? INITIAL_WATERMARK : Long.MIN_VALUE;
         input = new GroupInput(grouping, spec.time(), context);
         records = new GroupRecords(grouping, input.accumulators(), 0, context);
-        output = new GroupOutput(grouping, input.accumulators(), context, next);
+        output = new GroupOutput(grouping, input, context, next);
         changed = new ChangedGroups(context, this::emitChanged);
         guard = context.guard(grouping.input());
         table = context.state().segments(context.tableName("windows"));
@@ -67,13 +72,17 @@ public final class WindowAggregate implements StatefulOperator {
         byPanes = windows.overlap() > MOST_WITHOUT_PANES
                 && !input.accumulators().ordered()
                 && !(emit == Emit.CHANGED && spec.batchesOfOne());
+        mayWait = windows.overlap() == 1
+                && emit != Emit.CHANGED
+                && !input.accumulators().checks();
+        awaited = table.cursor();
+        waiting = new WaitingRows(input, records, awaited);
     }
 
     @Override
     public void onRow(BinaryRow row) {
         try {
-            input.read(row);
-            BinaryRow arguments = input.arguments();
+            BinaryRow arguments = input.arguments(row);
             if (arguments.isNull(input.timeColumn())) {
                 return;
             }
@@ -82,12 +91,15 @@ public final class WindowAggregate implements StatefulOperator {
                 guard.dropLate(row);
                 return;
             }
-            if (byPanes) {
-                panes.add(pane, watermark, input.key(), arguments);
+            Slice key = input.key().of(row);
+            if (mayWait) {
+                addLater(pane.lastWindow(), key, arguments);
+            } else if (byPanes) {
+                panes.add(pane, watermark, key, arguments);
             } else if (pane.firstWindow() == pane.lastWindow()) {
-                add(pane.lastWindow(), input.key(), arguments);
+                add(pane.lastWindow(), key, arguments);
             } else {
-                addToEach(input.key(), arguments);
+                addToEach(key, arguments);
             }
             if (time < watermark) {
                 guard.markLate();
@@ -97,13 +109,21 @@ public final class WindowAggregate implements StatefulOperator {
         }
     }
 
-    private void addToEach(BinaryRow key, BinaryRow arguments) {
+    private void addLater(long window, Slice key, BinaryRow arguments) {
+        if (window != awaitedWindow) {
+            waiting.flush();
+            table.open(window, awaited);
+            awaitedWindow = window;
+        }
+        waiting.add(key, arguments);
+    }
+
+    private void addToEach(Slice key, BinaryRow arguments) {
         long first = pane.firstWindowAfter(watermark);
         long more = (pane.lastWindow() - first) / windows.slideMicros();
         // One window's refusal must find the others unchanged. The first is checked as it is added to.
         for (long i = 1; i <= more && input.accumulators().checks(); i++) {
-            boolean exists = table.select(first + i * windows.slideMicros(), group)
-                    && group.find(key.buffer(), key.offset(), key.length());
+            boolean exists = table.select(first + i * windows.slideMicros(), group) && GroupRecords.find(group, key);
             records.check(group, exists, arguments);
         }
         for (long i = 0; i <= more; i++) {
@@ -111,20 +131,20 @@ public final class WindowAggregate implements StatefulOperator {
         }
     }
 
-    private void add(long window, BinaryRow key, BinaryRow arguments) {
+    private void add(long window, Slice key, BinaryRow arguments) {
         table.open(window, group);
         records.add(group, key, arguments);
         if (emit == Emit.CHANGED) {
-            changed.note(group, window, key.buffer(), key.offset(), key.length());
+            changed.note(group, window, key);
         }
     }
 
-    private void merge(long window, UnsafeBuffer key, int offset, int length, Cell rows) {
+    private void merge(long window, Slice key, Cell rows) {
         table.open(window, group);
-        records.open(group, key, offset, length);
+        records.open(group, key);
         records.merge(group, rows);
         if (emit == Emit.CHANGED) {
-            changed.note(group, window, key, offset, length);
+            changed.note(group, window, key);
         }
     }
 
@@ -143,6 +163,7 @@ public final class WindowAggregate implements StatefulOperator {
     }
 
     private void closeWindows() {
+        waiting.flush();
         if (emit == Emit.CHANGED) {
             onBatchEnd();
         }
@@ -162,6 +183,7 @@ public final class WindowAggregate implements StatefulOperator {
         if (emit == Emit.CLOSED) {
             return;
         }
+        waiting.flush();
         while (panes.due() != SegmentedTable.NONE) {
             panes.deliver();
         }
@@ -180,16 +202,22 @@ public final class WindowAggregate implements StatefulOperator {
         }
     }
 
-    private void emitChanged(long window, UnsafeBuffer key, int offset, int length) {
+    private void emitChanged(long window, Slice key) {
         table.select(window, group);
-        group.find(key, offset, length);
+        GroupRecords.find(group, key);
         GroupRecords.markUnchanged(group);
         output.setWindow(window - windows.lengthMicros(), window);
-        output.emit(key, offset, length, records.read(group));
+        output.emit(key, records.read(group));
+    }
+
+    @Override
+    public void flushState() {
+        waiting.flush();
     }
 
     @Override
     public long stateRows() {
+        waiting.flush();
         return table.rows() + panes.rows();
     }
 

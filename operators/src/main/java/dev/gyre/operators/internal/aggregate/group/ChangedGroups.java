@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.aggregate.group;
 
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateTable;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -23,13 +24,14 @@ public final class ChangedGroups {
     private final StateTable table;
     private final StateCursor stored;
     private final SliceBuilder newest = new SliceBuilder(Integer.MAX_VALUE);
+    private final Slice visited = new Slice();
     private final Visitor visitor;
     private long chunks;
 
     /** Takes a group, by the time that it was noted with and its key. */
     @FunctionalInterface
     public interface Visitor {
-        void visit(long time, UnsafeBuffer key, int offset, int length);
+        void visit(long time, Slice key);
     }
 
     public ChangedGroups(OperatorContext context, Visitor visitor) {
@@ -39,7 +41,7 @@ public final class ChangedGroups {
     }
 
     /** Notes the group that the cursor has just written, unless it is noted already. */
-    public void note(StateCursor group, long time, UnsafeBuffer key, int offset, int length) {
+    public void note(StateCursor group, long time, Slice key) {
         if (!GroupRecords.markChanged(group)) {
             return;
         }
@@ -48,10 +50,10 @@ public final class ChangedGroups {
             stored.value().putBytes(0, newest.buffer(), 0, newest.length());
             newest.clear();
         }
-        int at = newest.extend(KEY + length);
+        int at = newest.extend(KEY);
         newest.buffer().putLong(at, time);
-        newest.buffer().putInt(at + LENGTH, length);
-        newest.buffer().putBytes(at + KEY, key, offset, length);
+        newest.buffer().putInt(at + LENGTH, key.length());
+        newest.append(key);
     }
 
     /** Visits and forgets them all. */
@@ -70,7 +72,7 @@ public final class ChangedGroups {
 
     private void visit(UnsafeBuffer chunk, int bytes) {
         for (int at = 0; at < bytes; at += KEY + chunk.getInt(at + LENGTH)) {
-            visitor.visit(chunk.getLong(at), chunk, at + KEY, chunk.getInt(at + LENGTH));
+            visitor.visit(chunk.getLong(at), visited.wrap(chunk, at + KEY, chunk.getInt(at + LENGTH)));
         }
     }
 }

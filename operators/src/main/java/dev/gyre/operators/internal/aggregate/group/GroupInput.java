@@ -13,14 +13,13 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Computes what an aggregate needs of each row: its key, and the arguments of its calls. It changes no state. */
+/** Computes what an aggregate needs of each row: its key, and the arguments of its calls. Either may fail. */
 public final class GroupInput {
-    private final Projection keyProjection;
-    private final @Nullable Projection argumentProjection;
+    private final GroupKey key;
+    private final @Nullable Projection projection;
     private final Accumulators accumulators;
     private final int timeColumn;
-    private BinaryRow key = new BinaryRow(0);
-    private BinaryRow arguments = new BinaryRow(0);
+    private final int argumentCount;
 
     /** The time is one more value that the operator itself reads. */
     public GroupInput(Grouping grouping, @Nullable Expression time, OperatorContext context) {
@@ -35,33 +34,29 @@ public final class GroupInput {
         ToIntFunction<Expression> columnOf = inPlace ? value -> ((ColumnRef) value).index() : projected;
         accumulators = Accumulators.compile(grouping.calls(), columnOf, context.settings(), compiler);
         timeColumn = time == null ? -1 : columnOf.applyAsInt(time);
-        argumentProjection =
+        projection =
                 inPlace ? null : compiler.projection(projected.expressions()).create(context.rows());
-        keyProjection = compiler.key(grouping.keys()).create(context.rows());
+        argumentCount =
+                inPlace ? grouping.input().size() : projected.expressions().size();
+        key = new GroupKey(grouping.keys(), context);
     }
 
     public Accumulators accumulators() {
         return accumulators;
     }
 
-    /** Evaluates a row, which may raise a {@code DataException}. The results are valid for as long as the row is. */
-    @SuppressWarnings("ReferenceEquality")
-    public void read(BinaryRow row) {
-        BinaryRow newArguments = argumentProjection == null ? row : argumentProjection.apply(row);
-        BinaryRow newKey = keyProjection.apply(row);
-        // These views are reused from row to row, and storing a reference costs the collector's barrier.
-        if (arguments != newArguments || key != newKey) {
-            arguments = newArguments;
-            key = newKey;
-        }
-    }
-
-    public BinaryRow key() {
+    public GroupKey key() {
         return key;
     }
 
-    public BinaryRow arguments() {
-        return arguments;
+    /** What the accumulators read, valid for as long as the row is and until the next call. */
+    public BinaryRow arguments(BinaryRow row) {
+        return projection == null ? row : projection.apply(row);
+    }
+
+    /** The number of fields of the {@link #arguments}. */
+    int argumentCount() {
+        return argumentCount;
     }
 
     /** Where in the {@link #arguments} the time lies. */

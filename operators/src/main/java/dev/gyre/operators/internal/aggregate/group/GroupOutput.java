@@ -5,35 +5,35 @@ import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.aggregate.Accumulators;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
-import dev.gyre.operators.internal.row.BinaryRow;
-import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.RowWriter;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /** Makes a row of a group, its keys and then its results, and passes it on. */
 public final class GroupOutput {
     private final Accumulators accumulators;
-    private final Layout[] keyLayouts;
+    private final GroupKey keys;
+    private final int keyCount;
     private final int windowField;
     private final int firstResult;
     private final RowWriter writer;
+    private final RowWriter failed;
     private final WindowValue window = new WindowValue();
-    private final BinaryRow key;
+    private final Slice scanned = new Slice();
     private final RowGuard guard;
     private final Operator next;
 
-    public GroupOutput(Grouping grouping, Accumulators accumulators, OperatorContext context, Operator next) {
-        this.accumulators = accumulators;
+    public GroupOutput(Grouping grouping, GroupInput input, OperatorContext context, Operator next) {
         this.next = next;
-        keyLayouts =
-                grouping.keys().stream().map(each -> Layout.of(each.type())).toArray(Layout[]::new);
+        accumulators = input.accumulators();
+        keys = input.key();
+        keyCount = grouping.keys().size();
         windowField = grouping.windowField();
-        firstResult = keyLayouts.length + (windowField == Grouping.NO_WINDOW ? 0 : 1);
+        firstResult = keyCount + (windowField == Grouping.NO_WINDOW ? 0 : 1);
         writer = new RowWriter(
                 firstResult + accumulators.size(), context.settings().maxRowBytes());
-        key = new BinaryRow(keyLayouts.length);
+        failed = new RowWriter(keyCount, Integer.MAX_VALUE);
         guard = context.guard(grouping.keySchema());
     }
 
@@ -42,9 +42,8 @@ public final class GroupOutput {
         window.set(startMicros, endMicros);
     }
 
-    /** Emits a group. If a result fails, such as a sum of panes that overflows, its key is rejected in its place. */
-    public void emit(UnsafeBuffer keyBytes, int offset, int length, Cell cell) {
-        key.wrap(keyBytes, offset, length);
+    /** Emits a group. If a result fails, such as a sum of panes that overflows, its keys are rejected in its place. */
+    public void emit(Slice key, Cell cell) {
         try {
             writer.reset();
             int keyIndex = 0;
@@ -52,23 +51,30 @@ public final class GroupOutput {
                 if (field == windowField) {
                     writer.setSlice(field, window.slice());
                 } else {
-                    writer.copy(field, key, keyIndex, keyLayouts[keyIndex++]);
+                    keys.write(key, keyIndex++, writer, field);
                 }
             }
             accumulators.write(cell, writer, firstResult);
         } catch (DataException error) {
-            guard.reject(key, error);
+            reject(key, error);
             return;
         }
         next.onRow(writer.row());
+    }
+
+    private void reject(Slice key, DataException error) {
+        failed.reset();
+        for (int i = 0; i < keyCount; i++) {
+            keys.write(key, i, failed, i);
+        }
+        guard.reject(failed.row(), error);
     }
 
     /** Emits each group of the table or segment that the cursor is in, in the order of their creation. */
     public void emitAll(StateCursor groups, GroupRecords records) {
         groups.scan();
         while (groups.next()) {
-            UnsafeBuffer keyBytes = groups.key();
-            emit(keyBytes, 0, keyBytes.capacity(), records.read(groups));
+            emit(scanned.wrap(groups.key()), records.read(groups));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.aggregate.Accumulators;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -39,9 +40,19 @@ public final class GroupRecords {
         fixedBytes = accumulators.fixedBytes();
     }
 
+    /** The size of the value of a group that has seen no row. */
+    int valueBytes() {
+        return cellOffset + fixedBytes;
+    }
+
+    /** Goes to a group for reading, and returns whether there is one. */
+    public static boolean find(StateCursor group, Slice key) {
+        return group.find(key.buffer(), key.offset(), key.length());
+    }
+
     /** Goes to a group, and makes it if there is none. Returns whether it is new. */
-    public boolean open(StateCursor group, UnsafeBuffer key, int offset, int length) {
-        boolean created = group.findOrCreate(key, offset, length, cellOffset + fixedBytes);
+    public boolean open(StateCursor group, Slice key) {
+        boolean created = group.findOrCreate(key.buffer(), key.offset(), key.length(), valueBytes());
         if (created) {
             group.value().putInt(0, layout);
         }
@@ -49,8 +60,8 @@ public final class GroupRecords {
     }
 
     /** Adds a row to a key's group, and returns whether the group is new. A {@code DataException} leaves no trace. */
-    public boolean add(StateCursor group, BinaryRow key, BinaryRow arguments) {
-        boolean created = open(group, key.buffer(), key.offset(), key.length());
+    public boolean add(StateCursor group, Slice key, BinaryRow arguments) {
+        boolean created = open(group, key);
         try {
             add(group, arguments);
         } catch (DataException error) {

@@ -6,16 +6,16 @@ import dev.gyre.checkpoint.internal.state.TimerQueue;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
-import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** {@code GROUP BY} over one table of groups. Without keys it has a single group, which is there from the start. */
 public final class KeyedAggregate implements StatefulOperator {
     private static final long NEVER = Long.MAX_VALUE;
-    private static final UnsafeBuffer NO_KEY = new UnsafeBuffer(new byte[0]);
 
     private final GroupInput input;
     private final GroupRecords records;
@@ -28,10 +28,13 @@ public final class KeyedAggregate implements StatefulOperator {
     private final Emit emit;
     private final boolean global;
     private final boolean endless;
-    private final TimeColumn keyTime;
+    private final @Nullable TimeColumn keyTime;
     private final TimeColumn rowTime;
     private final long ttlMicros;
 
+    private final @Nullable WaitingRows waiting;
+    private final Slice noKey = new Slice();
+    private final Slice closing = new Slice();
     private boolean globalChanged;
     private long watermark = INITIAL_WATERMARK;
 
@@ -39,40 +42,49 @@ public final class KeyedAggregate implements StatefulOperator {
         this.emit = emit;
         input = new GroupInput(grouping, null, context);
         records = new GroupRecords(grouping, input.accumulators(), 0, context);
-        output = new GroupOutput(grouping, input.accumulators(), context, next);
-        changed = new ChangedGroups(context, (time, key, offset, length) -> emitChanged(key, offset, length));
+        output = new GroupOutput(grouping, input, context, next);
+        changed = new ChangedGroups(context, (time, key) -> emitChanged(key));
         guard = context.guard(grouping.input());
         table = context.state().table(context.tableName("groups"));
         group = table.cursor();
         closings = context.state().timers(context.tableName("closings"));
         global = grouping.keys().isEmpty();
         endless = lifetime instanceof Lifetime.Endless;
-        keyTime = new TimeColumn(
-                grouping.keySchema(), lifetime instanceof Lifetime.UntilKey until ? until.key() : TimeColumn.NONE);
+        keyTime =
+                lifetime instanceof Lifetime.UntilKey until ? new TimeColumn(grouping.keySchema(), until.key()) : null;
         rowTime = new TimeColumn(
                 grouping.input(), lifetime instanceof Lifetime.SinceLastRow idle ? idle.timeColumn() : TimeColumn.NONE);
         ttlMicros = lifetime instanceof Lifetime.SinceLastRow idle ? idle.ttlMicros() : NEVER;
+        boolean mayWait =
+                emit == Emit.ALL && endless && !global && !input.accumulators().checks();
+        waiting = mayWait ? new WaitingRows(input, records, group) : null;
         if (global) {
-            records.open(group, NO_KEY, 0, 0);
+            records.open(group, noKey);
         }
     }
 
     @Override
     public void onRow(BinaryRow row) {
         try {
-            input.read(row);
-            BinaryRow key = input.key();
-            long closesAt = keyTime.of(key);
-            if (closesAt <= watermark) {
-                guard.dropLate(row);
-                return;
-            }
-            if (records.add(group, key, input.arguments()) && closesAt != TimeColumn.NO_TIME) {
-                closings.schedule(closesAt, key.buffer(), key.offset(), key.length());
+            Slice key = input.key().of(row);
+            if (waiting != null) {
+                waiting.add(key, input.arguments(row));
+            } else {
+                add(key, row);
             }
         } catch (DataException error) {
             guard.reject(row, error);
+        }
+    }
+
+    private void add(Slice key, BinaryRow row) {
+        long closesAt = keyTime == null ? TimeColumn.NO_TIME : input.key().time(key, keyTime);
+        if (closesAt <= watermark) {
+            guard.dropLate(row);
             return;
+        }
+        if (records.add(group, key, input.arguments(row)) && closesAt != TimeColumn.NO_TIME) {
+            closings.schedule(closesAt, key.buffer(), key.offset(), key.length());
         }
         if (ttlMicros != NEVER) {
             keepAlive(rowTime.of(row));
@@ -80,8 +92,7 @@ public final class KeyedAggregate implements StatefulOperator {
         if (global) {
             globalChanged = true;
         } else if (emit == Emit.CHANGED) {
-            BinaryRow key = input.key();
-            changed.note(group, 0, key.buffer(), key.offset(), key.length());
+            changed.note(group, 0, key);
         }
     }
 
@@ -106,10 +117,9 @@ public final class KeyedAggregate implements StatefulOperator {
             table.expireUpTo(watermark);
         }
         while (closings.poll(watermark)) {
-            UnsafeBuffer key = closings.key();
-            group.find(key, 0, key.capacity());
+            GroupRecords.find(group, closing.wrap(closings.key()));
             if (emit == Emit.CLOSED) {
-                output.emit(key, 0, key.capacity(), records.read(group));
+                output.emit(closing, records.read(group));
             }
             group.delete();
         }
@@ -127,23 +137,32 @@ public final class KeyedAggregate implements StatefulOperator {
     public void onBatchEnd() {
         if (global) {
             globalChanged = false;
-            group.find(NO_KEY, 0, 0);
-            output.emit(NO_KEY, 0, 0, records.read(group));
+            GroupRecords.find(group, noKey);
+            output.emit(noKey, records.read(group));
         } else if (emit == Emit.ALL) {
+            flushState();
             output.emitAll(group, records);
         } else {
             changed.drain();
         }
     }
 
-    private void emitChanged(UnsafeBuffer key, int offset, int length) {
-        group.find(key, offset, length);
+    private void emitChanged(Slice key) {
+        GroupRecords.find(group, key);
         GroupRecords.markUnchanged(group);
-        output.emit(key, offset, length, records.read(group));
+        output.emit(key, records.read(group));
+    }
+
+    @Override
+    public void flushState() {
+        if (waiting != null) {
+            waiting.flush();
+        }
     }
 
     @Override
     public long stateRows() {
+        flushState();
         return table.rows();
     }
 

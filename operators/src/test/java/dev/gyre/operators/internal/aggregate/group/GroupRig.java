@@ -42,6 +42,7 @@ public final class GroupRig implements AutoCloseable {
     public static final Calls CALLS =
             Calls.over("ts TIMESTAMP, key STRING, value BIGINT, own STRUCT<start: TIMESTAMP, end: TIMESTAMP>");
 
+    private static final List<String> KEYS = List.of("", "\0", "eight...", "long".repeat(80));
     private static final ExpressionCompiler COMPILER = new ExpressionCompiler(Settings.DEFAULT);
     private static final StructType WINDOW = (StructType) CALLS.column("own").type();
 
@@ -74,7 +75,7 @@ public final class GroupRig implements AutoCloseable {
         public static Event random(Random random, long now, int disorder) {
             return new Event(
                     random.nextInt(25) == 0 ? null : (Long) (now - random.nextInt(disorder)),
-                    random.nextInt(8) == 0 ? null : "k".repeat(1 + 5 * random.nextInt(3)),
+                    random.nextInt(8) == 0 ? null : KEYS.get(random.nextInt(KEYS.size())),
                     random.nextInt(6) == 0 ? null : (Long) (long) random.nextInt(12),
                     1 + random.nextInt(random.nextInt(8) == 0 ? 40 : 6));
         }
@@ -96,11 +97,11 @@ public final class GroupRig implements AutoCloseable {
                 calls.stream().map(AggregateCall::sql).toList());
     }
 
-    /** Calls of fixed and of growing size, and if asked for one that shows the order of the rows. */
+    /** Calls of fixed and of growing size, and if asked for ones that show the order of the rows and can refuse one. */
     public static List<AggregateCall> someCalls(boolean ordered) {
         List<AggregateCall> calls = new ArrayList<>(List.of(
                 CALLS.of("count", Literal.of(1)),
-                CALLS.of("sum", "value"),
+                CALLS.of(ordered ? "sum" : "try_sum", "value"),
                 CALLS.of("max", "key"),
                 CALLS.distinct("count", "value")));
         if (ordered) {

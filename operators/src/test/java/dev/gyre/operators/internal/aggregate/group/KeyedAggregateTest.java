@@ -33,15 +33,15 @@ class KeyedAggregateTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"CHANGED,0", "ALL,0", "CHANGED,9", "ALL,9"})
-    void groupsByKeyAsAModelDoes(Emit emit, long ttl) {
+    @CsvSource({"CHANGED,0,true", "ALL,0,true", "ALL,0,false", "CHANGED,9,false", "ALL,9,true"})
+    void groupsByKeyAsAModelDoes(Emit emit, long ttl, boolean ordered) {
         Lifetime lifetime = ttl == 0 ? new Lifetime.Endless() : new Lifetime.SinceLastRow(0, ttl);
         for (int seed = 0; seed < 8; seed++) {
             Random random = new Random(seed);
             Map<String, List<Event>> groups = new LinkedHashMap<>();
             Map<String, Long> lastSeen = new HashMap<>();
             long watermark = 0;
-            try (GroupRig rig = rig(seed, List.of("key"), GroupRig.someCalls(true), emit, lifetime)) {
+            try (GroupRig rig = rig(seed, List.of("key"), GroupRig.someCalls(ordered), emit, lifetime)) {
                 for (int batch = 0; batch < 40; batch++) {
                     Set<String> changed = new LinkedHashSet<>();
                     for (int i = random.nextInt(4); i > 0; i--) {
@@ -56,13 +56,13 @@ class KeyedAggregateTest {
                         changed.add(event.key());
                     }
                     List<List<Object>> updates = changed.stream()
-                            .map(key -> GroupRig.expected(groups.get(key), true, key))
+                            .map(key -> GroupRig.expected(groups.get(key), ordered, key))
                             .toList();
                     long horizon = Math.max(watermark, 5L * batch - 8);
                     watermark = horizon;
                     groups.keySet().removeIf(key -> ttl > 0 && lastSeen.get(key) + ttl <= horizon);
                     List<List<Object>> all = groups.keySet().stream()
-                            .map(key -> GroupRig.expected(groups.get(key), true, key))
+                            .map(key -> GroupRig.expected(groups.get(key), ordered, key))
                             .toList();
                     assertThat(rig.endBatch(watermark)).as("seed " + seed).isEqualTo(emit == Emit.ALL ? all : updates);
                     if (random.nextInt(10) == 0) {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.operators;
+
+import org.jspecify.annotations.NullMarked;

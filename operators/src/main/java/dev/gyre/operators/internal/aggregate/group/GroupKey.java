@@ -1,0 +1,113 @@
+package dev.gyre.operators.internal.aggregate.group;
+
+import dev.gyre.api.DataType;
+import dev.gyre.operators.internal.codegen.Projection;
+import dev.gyre.operators.internal.expression.ColumnRef;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.FieldWriter;
+import dev.gyre.operators.internal.row.Layout;
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.RowKey;
+import dev.gyre.operators.internal.stateful.TimeColumn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a row's keys into bytes that are equal exactly if the keys are, and back. The two commonest kinds of key are
+ * read where they lie, and take no more room than their value.
+ *
+ * <pre>
+ * one whole number    | its slot |
+ * one string          | its bytes, and a zero more if all of them are zero |
+ * either, if null     no bytes
+ * any other keys      a row of them, with one NaN and one zero
+ * </pre>
+ */
+public final class GroupKey {
+    private enum Kind {
+        NUMBER,
+        STRING,
+        ROW
+    }
+
+    private final Kind kind;
+    private final @Nullable Projection projection;
+    private final int column;
+    private final Layout[] layouts;
+    private final Slice slot = Slice.of(new byte[Long.BYTES]);
+    private final Slice none = new Slice();
+    private final Slice key = new Slice();
+    private final Slice field = new Slice();
+    private final SliceBuilder zeros = new SliceBuilder(Integer.MAX_VALUE);
+    private final BinaryRow keyRow;
+
+    GroupKey(List<Expression> keys, OperatorContext context) {
+        kind = kindOf(keys);
+        ColumnRef plain = kind != Kind.ROW && keys.get(0) instanceof ColumnRef reference ? reference : null;
+        projection = plain == null ? context.compiler().key(keys).create(context.rows()) : null;
+        column = plain == null ? 0 : plain.index();
+        layouts = keys.stream().map(each -> Layout.of(each.type())).toArray(Layout[]::new);
+        keyRow = new BinaryRow(keys.size());
+    }
+
+    private static Kind kindOf(List<Expression> keys) {
+        if (keys.size() != 1) {
+            return Kind.ROW;
+        }
+        DataType type = keys.get(0).type();
+        if (type == DataType.STRING || type == DataType.BINARY) {
+            return Kind.STRING;
+        }
+        return RowKey.isWholeNumber(type) ? Kind.NUMBER : Kind.ROW;
+    }
+
+    /** The key of a row, valid for as long as the row is and until the next call. */
+    public Slice of(BinaryRow row) {
+        BinaryRow keys = projection == null ? row : projection.apply(row);
+        if (kind == Kind.ROW) {
+            return keys.bytes(key);
+        }
+        if (keys.isNull(column)) {
+            return none;
+        }
+        if (kind == Kind.NUMBER) {
+            slot.buffer().putLong(0, keys.getLong(column));
+            return slot;
+        }
+        Slice text = keys.getSlice(column, key);
+        return allZero(text) ? zeros.clear().append(text).appendByte(0).slice() : text;
+    }
+
+    /** Sets a field of a row to one of the keys. */
+    void write(Slice bytes, int index, FieldWriter out, int outIndex) {
+        if (kind == Kind.ROW) {
+            out.copy(outIndex, keyRow.wrap(bytes), index, layouts[index]);
+        } else if (bytes.length() == 0) {
+            out.setNull(outIndex);
+        } else if (kind == Kind.NUMBER) {
+            out.setLong(outIndex, bytes.longAt(0));
+        } else {
+            out.setSlice(outIndex, allZero(bytes) ? field.wrap(bytes, 0, bytes.length() - 1) : bytes);
+        }
+    }
+
+    /** The time in one of the keys, which is a timestamp or a window, or {@link TimeColumn#NO_TIME}. */
+    long time(Slice bytes, TimeColumn timeKey) {
+        if (kind == Kind.ROW) {
+            return timeKey.of(keyRow.wrap(bytes));
+        }
+        return bytes.length() == 0 ? TimeColumn.NO_TIME : bytes.longAt(0);
+    }
+
+    private static boolean allZero(Slice bytes) {
+        for (int i = 0; i < bytes.length(); i++) {
+            if (bytes.byteAt(i) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
