@@ -57,7 +57,16 @@ final class Queries {
         return ((GyreException) thrown).condition();
     }
 
-    /** The lines of a file sink's visible files, sorted. */
+    /** What this process has open or mapped, where the system tells. */
+static List<String> openFiles() throws IOException {
+Path self = Path.of("/proc/self");
+if (!Files.exists(self)) { return List.of(); }
+List<String> files = new ArrayList<>(Files.readAllLines(self.resolve("maps")));
+for (File descriptor : self.resolve("fd").toFile().listFiles()) { files.add(descriptor.getCanonicalPath()); }
+return files;
+}
+
+/** The lines of a file sink's visible files, sorted. */
     static List<String> lines(Path folder) throws IOException {
         List<String> lines = new ArrayList<>();
         if (Files.exists(folder)) {

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.runtime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.samples;
+
+import org.jspecify.annotations.NullMarked;
