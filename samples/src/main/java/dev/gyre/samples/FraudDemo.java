@@ -52,7 +52,8 @@ public final class FraudDemo {
 
     static void run(Path checkpoint, int warmUp, int timed, PrintStream out) {
         try (Gyre gyre = Gyre.create()) {
-            gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + Payments.CARDS + ")").createOrReplaceTempView("profiles");
+            gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + Payments.CARDS + ")")
+                    .createOrReplaceTempView("profiles");
             Input input = gyre.input("payments", "id BIGINT, card BIGINT, amount DOUBLE, ts TIMESTAMP");
             gyre.sql(RULE)
                     .writeStream()
@@ -102,8 +103,16 @@ public final class FraudDemo {
     }
 
     private void report(Histogram nanos, long elapsedNanos) {
-        out.printf(Locale.ROOT, "%,d payments, %,d planted bursts, %,d alerts%n", payments.id(), payments.bursts(), alerts);
-        out.printf(Locale.ROOT, "throughput: %,.0f payments a second, with a checkpoint every second%n", nanos.getTotalCount() * 1e9 / elapsedNanos);
+        out.printf(
+                Locale.ROOT,
+                "%,d payments, %,d planted bursts, %,d alerts%n",
+                payments.id(),
+                payments.bursts(),
+                alerts);
+        out.printf(
+                Locale.ROOT,
+                "throughput: %,.0f payments a second, with a checkpoint every second%n",
+                nanos.getTotalCount() * 1e9 / elapsedNanos);
         out.printf(
                 Locale.ROOT,
                 "latency: p50 %.2f us, p99 %.2f us, p99.9 %.2f us%n",

@@ -7,7 +7,8 @@ import java.util.SplittableRandom;
 final class Payments {
     static final int CARDS = 100_000;
 
-    private static final long START_MILLIS = Instant.parse("2025-03-03T00:00:00Z").toEpochMilli();
+    private static final long START_MILLIS =
+            Instant.parse("2025-03-03T00:00:00Z").toEpochMilli();
     private static final int GAP_MILLIS = 10;
     private static final int PAYMENTS_PER_BURST = 10_000;
     private static final int BURST_PAYMENTS = 6;

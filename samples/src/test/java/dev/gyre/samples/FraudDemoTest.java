@@ -2,6 +2,7 @@ package dev.gyre.samples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -28,13 +29,19 @@ class FraudDemoTest {
             payments.next();
             NavigableMap<Long, Double> card = history.computeIfAbsent(payments.card(), key -> new TreeMap<>());
             card.put(payments.timeMillis(), payments.amount());
-            Collection<Double> recent = card.tailMap(payments.timeMillis() - 600_000).values();
-            if (recent.size() > 5 && recent.stream().mapToDouble(Double::doubleValue).sum() > 1000) {
+            Collection<Double> recent =
+                    card.tailMap(payments.timeMillis() - 600_000).values();
+            if (recent.size() > 5
+                    && recent.stream().mapToDouble(Double::doubleValue).sum() > 1000) {
                 flagged.add(payments.id());
             }
         }
         assertThat(flagged).hasSizeGreaterThanOrEqualTo(10);
         assertThat(printed.toString(UTF_8))
-                .contains("ALERT payment " + flagged.get(0) + ":", "10 planted bursts, " + flagged.size() + " alerts", "throughput: ", "p99.9 ");
+                .contains(
+                        "ALERT payment " + flagged.get(0) + ":",
+                        "10 planted bursts, " + flagged.size() + " alerts",
+                        "throughput: ",
+                        "p99.9 ");
     }
 }

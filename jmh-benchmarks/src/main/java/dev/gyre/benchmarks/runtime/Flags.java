@@ -1,6 +1,5 @@
 package dev.gyre.benchmarks.runtime;
 
-
 /** What a forked JVM needs for the journal. */
 final class Flags {
     static final String OPENS = "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED";

@@ -1,6 +1,7 @@
 package dev.gyre.benchmarks.runtime;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +21,9 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** The fraud query over 100,000 cards, with a checkpoint every second. Run it with {@code -prof gc}. */
 @State(Scope.Thread)
-@Fork(value = 1, jvmArgsAppend = {Flags.OPENS, Flags.EXPORTS})
+@Fork(
+        value = 1,
+        jvmArgsAppend = {Flags.OPENS, Flags.EXPORTS})
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class FraudBenchmark {

@@ -26,7 +26,8 @@ final class FraudQuery implements AutoCloseable {
 
     FraudQuery(String execution, String durability, Consumer<Row> sink) throws IOException {
         checkpoint = Files.createTempDirectory("gyre-benchmark");
-        gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + CARDS + ")").createOrReplaceTempView("profiles");
+        gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + CARDS + ")")
+                .createOrReplaceTempView("profiles");
         Input payments = gyre.input("payments", "id BIGINT, card BIGINT, amount DOUBLE, ts TIMESTAMP");
         gyre.sql("""
                 SELECT id, amount > 5 * usual OR (count(*) OVER recent > 5 AND sum(amount) OVER recent > 1000) AS suspicious

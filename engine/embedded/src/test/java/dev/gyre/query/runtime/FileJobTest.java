@@ -5,6 +5,7 @@ import static dev.gyre.query.runtime.Queries.eventually;
 import static dev.gyre.query.runtime.Queries.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.Sender;
@@ -30,7 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Queries from files to files, under each trigger, through failures and restarts. */
 class FileJobTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final Gyre gyre = Gyre.create();
 
@@ -40,7 +42,8 @@ class FileJobTest {
     }
 
     static Stream<Trigger> triggers() {
-        return Stream.of(Trigger.continuous("1 hour"), Trigger.processingTime(0), Trigger.availableNow(), Trigger.once());
+        return Stream.of(
+                Trigger.continuous("1 hour"), Trigger.processingTime(0), Trigger.availableNow(), Trigger.once());
     }
 
     @ParameterizedTest
@@ -60,13 +63,17 @@ class FileJobTest {
     @MethodSource("triggers")
     void aRowThatAlwaysThrowsCanBeKeptAsADeadLetterAfterARestart(Trigger trigger) throws IOException {
         write("in/a.csv", "n", "5", "0", "five", "2");
-        assertThat(conditionOf(() -> drain(job("SELECT 10 div n FROM numbers", trigger)))).isNotEqualTo("INTERNAL_ERROR");
-        drain(job("SELECT 10 div n FROM numbers", trigger).option("onError", "deadLetter").option("deadLetterPath", path("dead")));
+        assertThat(conditionOf(() -> drain(job("SELECT 10 div n FROM numbers", trigger))))
+                .isNotEqualTo("INTERNAL_ERROR");
+        drain(job("SELECT 10 div n FROM numbers", trigger)
+                .option("onError", "deadLetter")
+                .option("deadLetterPath", path("dead")));
         drain(job("SELECT 10 div n FROM numbers", trigger));
         assertThat(output()).containsExactly("2", "5");
         assertThat(lines(folder.resolve("dead")))
                 .satisfiesExactlyInAnyOrder(
-                        letter -> assertThat(letter).contains("DIVIDE_BY_ZERO", "record 2 of", "a.csv", "{\\\"n\\\":0}"),
+                        letter ->
+                                assertThat(letter).contains("DIVIDE_BY_ZERO", "record 2 of", "a.csv", "{\\\"n\\\":0}"),
                         letter -> assertThat(letter).contains("line 4", "\"record\":\"five", "\"bytes\":\"Zml2Z"));
     }
 
@@ -74,12 +81,13 @@ class FileJobTest {
     void aMicroBatchThatFailedIsRunAgainWithTheSameFilesAndId() throws IOException {
         List<String> batches = new CopyOnWriteArrayList<>();
         write("in/a.csv", "n", "1");
-        DataStreamWriter job = query("SELECT n FROM numbers", Trigger.availableNow()).foreachBatch((rows, id) -> {
-            batches.add(id + " " + rows.collectAsList());
-            if (batches.size() == 1) {
-                throw new IllegalStateException("down");
-            }
-        });
+        DataStreamWriter job = query("SELECT n FROM numbers", Trigger.availableNow())
+                .foreachBatch((rows, id) -> {
+                    batches.add(id + " " + rows.collectAsList());
+                    if (batches.size() == 1) {
+                        throw new IllegalStateException("down");
+                    }
+                });
         assertThat(conditionOf(() -> drain(job))).isEqualTo("FOREACH_BATCH_USER_FUNCTION_ERROR");
         write("in/b.csv", "n", "2");
         drain(job);
@@ -88,13 +96,17 @@ class FileJobTest {
 
     @Test
     void aFileThatChangedBeforeItsReplayIsNamed() throws IOException {
-        Path file = write("in/a.csv", Stream.concat(Stream.of("n"), IntStream.range(0, 100_000).mapToObj(n -> "" + (n % 9 + 1))).toArray(String[]::new));
+        Path file = write(
+                "in/a.csv",
+                Stream.concat(Stream.of("n"), IntStream.range(0, 100_000).mapToObj(n -> "" + (n % 9 + 1)))
+                        .toArray(String[]::new));
         AtomicLong rows = new AtomicLong();
-        DataStreamWriter job = query("SELECT n FROM numbers", Trigger.continuous("1 hour")).foreach(row -> {
-            if (rows.incrementAndGet() == 99_000) {
-                throw new IllegalStateException("down");
-            }
-        });
+        DataStreamWriter job = query("SELECT n FROM numbers", Trigger.continuous("1 hour"))
+                .foreach(row -> {
+                    if (rows.incrementAndGet() == 99_000) {
+                        throw new IllegalStateException("down");
+                    }
+                });
         assertThat(conditionOf(() -> drain(job))).isEqualTo("FOREACH_USER_FUNCTION_ERROR");
         var modified = Files.getLastModifiedTime(file);
         String original = Files.readString(file);
@@ -110,7 +122,8 @@ class FileJobTest {
         write("names/a.csv", "n,name", "1,one");
         gyre.read().schema("n BIGINT, name STRING").csv(path("names")).createOrReplaceTempView("names");
         write("in/a.csv", "n", "1");
-        StreamingQuery query = job("SELECT name FROM numbers JOIN names USING (n)", Trigger.processingTime(0)).start();
+        StreamingQuery query = job("SELECT name FROM numbers JOIN names USING (n)", Trigger.processingTime(0))
+                .start();
         query.processAllAvailable();
         write("names/a.csv", "n,name", "1,first");
         write("in/b.csv", "n", "1");
@@ -120,13 +133,20 @@ class FileJobTest {
 
     @Test
     void aContinuousQueryPollsItsTableAndStoresOnlyTheChange() throws IOException {
-        List<String> names = IntStream.range(0, 50_000).mapToObj(n -> n + ",name " + n).collect(Collectors.toList());
+        List<String> names =
+                IntStream.range(0, 50_000).mapToObj(n -> n + ",name " + n).collect(Collectors.toList());
         names.add(0, "n,name");
         write("names/a.csv", names.toArray(String[]::new));
-        gyre.read().schema("n BIGINT, name STRING").option("refreshInterval", "10 milliseconds").csv(path("names")).createOrReplaceTempView("names");
+        gyre.read()
+                .schema("n BIGINT, name STRING")
+                .option("refreshInterval", "10 milliseconds")
+                .csv(path("names"))
+                .createOrReplaceTempView("names");
         Sender sender = gyre.input("asked", "n BIGINT").sender();
-        DataStreamWriter writer = Queries.continuous(gyre, "SELECT name FROM asked JOIN names USING (n)", "inline").option("checkpointLocation", path("checkpoint"));
-        Supplier<String> name = () -> sender.setLong(0, 7).call(Queries.PATIENCE).row().getString(0);
+        DataStreamWriter writer = Queries.continuous(gyre, "SELECT name FROM asked JOIN names USING (n)", "inline")
+                .option("checkpointLocation", path("checkpoint"));
+        Supplier<String> name =
+                () -> sender.setLong(0, 7).call(Queries.PATIENCE).row().getString(0);
         try (StreamingQuery query = writer.start()) {
             assertThat(name.get()).isEqualTo("name 7");
             names.set(8, "7,seven");
@@ -136,7 +156,11 @@ class FileJobTest {
             assertThat(query.lastProgress().staticTableAgeMs()).hasSize(1);
         }
         try (Stream<Path> files = Files.walk(folder.resolve("checkpoint"))) {
-            List<Long> sizes = files.filter(file -> file.getFileName().toString().startsWith("table")).map(file -> file.toFile().length()).sorted().toList();
+            List<Long> sizes = files.filter(
+                            file -> file.getFileName().toString().startsWith("table"))
+                    .map(file -> file.toFile().length())
+                    .sorted()
+                    .toList();
             assertThat(sizes).hasSize(2);
             assertThat(sizes.get(0) * 50).isLessThan(sizes.get(1));
         }
@@ -160,7 +184,11 @@ class FileJobTest {
     }
 
     private DataStreamWriter query(String sql, Trigger trigger) {
-        gyre.readStream().schema("n BIGINT").option("header", true).csv(path("in")).createOrReplaceTempView("numbers");
+        gyre.readStream()
+                .schema("n BIGINT")
+                .option("header", true)
+                .csv(path("in"))
+                .createOrReplaceTempView("numbers");
         return gyre.sql(sql).writeStream().trigger(trigger).option("checkpointLocation", path("checkpoint"));
     }
 
@@ -175,7 +203,8 @@ class FileJobTest {
     private Path write(String name, String... lines) throws IOException {
         Path file = folder.resolve(name);
         Files.createDirectories(file.getParent());
-        return Files.move(Files.write(folder.resolve("incoming"), List.of(lines)), file, StandardCopyOption.ATOMIC_MOVE);
+        return Files.move(
+                Files.write(folder.resolve("incoming"), List.of(lines)), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private String path(String name) {

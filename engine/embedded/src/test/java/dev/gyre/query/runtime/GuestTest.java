@@ -8,6 +8,7 @@ import static dev.gyre.query.runtime.Queries.eventually;
 import static dev.gyre.query.runtime.Queries.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.DataFrame;
 import dev.gyre.Gyre;
 import dev.gyre.Input;
@@ -44,10 +45,12 @@ class GuestTest {
     void stopReturnsAndFreesSendersWhenTheSinkIsBlockedAndTheRingFull() {
         Semaphore never = new Semaphore(0);
         CountDownLatch entered = new CountDownLatch(1);
-        StreamingQuery query = continuous(gyre, "SELECT n FROM numbers", "ring").foreach(row -> {
-            entered.countDown();
-            never.acquireUninterruptibly();
-        }).start();
+        StreamingQuery query = continuous(gyre, "SELECT n FROM numbers", "ring")
+                .foreach(row -> {
+                    entered.countDown();
+                    never.acquireUninterruptibly();
+                })
+                .start();
         sender.setLong(0, 0).send();
         await(entered);
         CompletableFuture<Reply> waiting = numbers.callAsync(new One(1), PATIENCE);
@@ -56,7 +59,8 @@ class GuestTest {
             room = sender.setLong(0, 1).offer();
         }
         assertThat(sender.setLong(0, 1).call(Duration.ofMillis(1)).status()).isEqualTo(Reply.Status.NOT_ACCEPTED);
-        CompletableFuture<Void> blocked = inBackground(() -> numbers.sender().setLong(0, 2).send());
+        CompletableFuture<Void> blocked =
+                inBackground(() -> numbers.sender().setLong(0, 2).send());
 
         query.stop();
         assertThat(query.isActive()).isFalse();
@@ -73,16 +77,24 @@ class GuestTest {
         Input pairs = gyre.input("pairs", "a BIGINT, b TIMESTAMP");
         continuous(gyre, "SELECT a FROM pairs", "ring").start();
         Sender careless = pairs.sender();
-        assertThatThrownBy(() -> careless.setLong(0, 1).setLong(1, 2)).hasMessageContainingAll("b TIMESTAMP", "setEpochMicros");
-        assertThatThrownBy(() -> careless.setEpochMicros(1, 2).send()).hasMessageContainingAll("COLUMN_NOT_SET", "a BIGINT");
+        assertThatThrownBy(() -> careless.setLong(0, 1).setLong(1, 2))
+                .hasMessageContainingAll("b TIMESTAMP", "setEpochMicros");
+        assertThatThrownBy(() -> careless.setEpochMicros(1, 2).send())
+                .hasMessageContainingAll("COLUMN_NOT_SET", "a BIGINT");
         assertThatThrownBy(() -> careless.setLong("c", 1)).hasMessageContaining("no column named c");
         careless.setLong(0, 1);
-        assertThat(pairs.sender().setLong(0, 3).setEpochMicros(1, 0).call(PATIENCE).rows()).hasToString("[[3]]");
+        assertThat(pairs.sender()
+                        .setLong(0, 3)
+                        .setEpochMicros(1, 0)
+                        .call(PATIENCE)
+                        .rows())
+                .hasToString("[[3]]");
     }
 
     @Test
     void anErrorInASentRowFailsTheQueryAndNamesTheCure() {
-        StreamingQuery query = continuous(gyre, "SELECT 1 div n FROM numbers", "ring").start();
+        StreamingQuery query =
+                continuous(gyre, "SELECT 1 div n FROM numbers", "ring").start();
         sender.setLong(0, 0).send();
         assertThatThrownBy(query::processAllAvailable).hasMessageContainingAll("DIVIDE_BY_ZERO", "onError");
     }
@@ -92,18 +104,25 @@ class GuestTest {
         StreamingQuery batches = gyre.table("numbers").writeStream().start();
         assertThatThrownBy(() -> sender.setLong(0, 1).call(PATIENCE)).hasMessageContaining("Trigger.continuous");
         batches.stop();
-        continuous(gyre, "SELECT count(*) FROM numbers", "ring").outputMode("complete").start();
+        continuous(gyre, "SELECT count(*) FROM numbers", "ring")
+                .outputMode("complete")
+                .start();
         assertThat(conditionOf(() -> sender.setLong(0, 1).call(PATIENCE))).isEqualTo("CALL_NOT_SUPPORTED");
     }
 
     @Test
     void refusesOptionsThatItDoesNotKnow() {
         DataFrame all = gyre.table("numbers");
-        assertThatThrownBy(all.writeStream().option("checkpointLocaton", "x")::start).hasMessageContaining("Did you mean checkpointLocation?");
-        assertThatThrownBy(all.writeStream().option("waitStrategy", "fast")::start).hasMessageContaining("backoff, spin, block");
-        assertThatThrownBy(all.writeStream().option("stateTtl", "soon")::start).hasMessageContainingAll("stateTtl", "soon");
-        assertThatThrownBy(all.writeStream().option("onError", "deadLetter")::start).hasMessageContaining("deadLetterPath");
-        assertThatThrownBy(all.writeStream().alsoTo(all.writeStream().option("onError", "drop"))::start).hasMessageContaining("first writer");
+        assertThatThrownBy(all.writeStream().option("checkpointLocaton", "x")::start)
+                .hasMessageContaining("Did you mean checkpointLocation?");
+        assertThatThrownBy(all.writeStream().option("waitStrategy", "fast")::start)
+                .hasMessageContaining("backoff, spin, block");
+        assertThatThrownBy(all.writeStream().option("stateTtl", "soon")::start)
+                .hasMessageContainingAll("stateTtl", "soon");
+        assertThatThrownBy(all.writeStream().option("onError", "deadLetter")::start)
+                .hasMessageContaining("deadLetterPath");
+        assertThatThrownBy(all.writeStream().alsoTo(all.writeStream().option("onError", "drop"))::start)
+                .hasMessageContaining("first writer");
     }
 
     /** The property {@code gyre.restarts} makes it longer. */
@@ -112,7 +131,8 @@ class GuestTest {
         List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
         List<StreamingQuery> stopped = new ArrayList<>();
         for (long run = 1; run <= Integer.getInteger("gyre.restarts", 20); run++) {
-            StreamingQuery query = continuous(gyre, "SELECT count(*) + 0 FROM numbers", run % 2 == 0 ? "ring" : "inline")
+            StreamingQuery query = continuous(
+                            gyre, "SELECT count(*) + 0 FROM numbers", run % 2 == 0 ? "ring" : "inline")
                     .outputMode("update")
                     .queryName("restarted")
                     .option("checkpointLocation", checkpoint.toString())
@@ -144,6 +164,8 @@ class GuestTest {
     }
 
     private static long threadsOf(String query) {
-        return Thread.getAllStackTraces().keySet().stream().filter(thread -> thread.getName().startsWith("gyre-" + query)).count();
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("gyre-" + query))
+                .count();
     }
 }

@@ -7,6 +7,7 @@ import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.Trigger;
 import dev.gyre.api.GyreException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,15 +59,19 @@ final class Queries {
     }
 
     /** What this process has open or mapped, where the system tells. */
-static List<String> openFiles() throws IOException {
-Path self = Path.of("/proc/self");
-if (!Files.exists(self)) { return List.of(); }
-List<String> files = new ArrayList<>(Files.readAllLines(self.resolve("maps")));
-for (File descriptor : self.resolve("fd").toFile().listFiles()) { files.add(descriptor.getCanonicalPath()); }
-return files;
-}
+    static List<String> openFiles() throws IOException {
+        Path self = Path.of("/proc/self");
+        if (!Files.exists(self)) {
+            return List.of();
+        }
+        List<String> files = new ArrayList<>(Files.readAllLines(self.resolve("maps")));
+        for (File descriptor : self.resolve("fd").toFile().listFiles()) {
+            files.add(descriptor.getCanonicalPath());
+        }
+        return files;
+    }
 
-/** The lines of a file sink's visible files, sorted. */
+    /** The lines of a file sink's visible files, sorted. */
     static List<String> lines(Path folder) throws IOException {
         List<String> lines = new ArrayList<>();
         if (Files.exists(folder)) {

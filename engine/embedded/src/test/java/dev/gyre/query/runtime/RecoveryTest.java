@@ -5,6 +5,7 @@ import static dev.gyre.query.runtime.Queries.conditionOf;
 import static dev.gyre.query.runtime.Queries.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.Reply;
@@ -33,7 +34,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RecoveryTest {
     private static final String COUNTS = "SELECT n % 10 AS k, count(*) AS c FROM numbers GROUP BY 1";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final Gyre gyre = Gyre.create();
     private Sender sender = gyre.input("numbers", "n BIGINT").sender("only");
@@ -82,7 +84,9 @@ class RecoveryTest {
             Path victim = copy.resolve(folder.resolve("original").relativize(file));
             damage.befall(victim);
             try (StreamingQuery recovered = counting("copy").start()) {
-                assertThat(sender.setLong(0, 0).call(PATIENCE).row().getLong(1)).as("%s", victim).isEqualTo(8_021);
+                assertThat(sender.setLong(0, 0).call(PATIENCE).row().getLong(1))
+                        .as("%s", victim)
+                        .isEqualTo(8_021);
                 assertThat(recovered.isActive()).isTrue();
             } catch (GyreException e) {
                 assertThat(e).hasMessageContaining(victim.toString());
@@ -92,13 +96,18 @@ class RecoveryTest {
 
     @Test
     void aDamagedEpochIsMadeAgainFromTheOneBefore() throws IOException {
-        DataStreamWriter writer = writer("SELECT n FROM numbers", "checkpoint").format("json").option("path", folder.resolve("out").toString());
+        DataStreamWriter writer = writer("SELECT n FROM numbers", "checkpoint")
+                .format("json")
+                .option("path", folder.resolve("out").toString());
         try (StreamingQuery query = writer.start()) {
             send(2);
             query.processAllAvailable();
             send(3);
         }
-        Files.delete(files(folder.resolve("checkpoint")).stream().filter(file -> file.toString().endsWith(".manifest")).max(Comparator.naturalOrder()).orElseThrow());
+        Files.delete(files(folder.resolve("checkpoint")).stream()
+                .filter(file -> file.toString().endsWith(".manifest"))
+                .max(Comparator.naturalOrder())
+                .orElseThrow());
         try (StreamingQuery query = writer.start()) {
             assertThat(sender.lastSequence()).isEqualTo(5);
             send(1);
@@ -109,7 +118,9 @@ class RecoveryTest {
 
     @Test
     void anOldCopyOfTheCheckpointIsRefusedByASinkThatIsAhead() throws IOException {
-        DataStreamWriter writer = writer("SELECT n FROM numbers", "checkpoint").format("json").option("path", folder.resolve("out").toString());
+        DataStreamWriter writer = writer("SELECT n FROM numbers", "checkpoint")
+                .format("json")
+                .option("path", folder.resolve("out").toString());
         writer.start().stop();
         copy(folder.resolve("checkpoint"), folder.resolve("old"));
         try (StreamingQuery query = writer.start()) {
@@ -125,7 +136,9 @@ class RecoveryTest {
         counting("checkpoint").start();
         try (Gyre other = Gyre.create()) {
             other.input("numbers", "n BIGINT");
-            DataStreamWriter second = other.table("numbers").writeStream().option("checkpointLocation", folder.resolve("checkpoint").toString());
+            DataStreamWriter second = other.table("numbers")
+                    .writeStream()
+                    .option("checkpointLocation", folder.resolve("checkpoint").toString());
             assertThat(conditionOf(second::start)).isEqualTo("CONCURRENT_QUERY");
             assertThat(conditionOf(second::start)).isEqualTo("CONCURRENT_QUERY");
         }
@@ -135,11 +148,16 @@ class RecoveryTest {
     @Test
     void aCallThatFailedStaysFailedEvenIfItsErrorIsCured() throws IOException {
         String out = folder.resolve("out").toString();
-        StreamingQuery first = writer("SELECT 10 div n AS q FROM numbers", "checkpoint").format("json").start(out);
+        StreamingQuery first = writer("SELECT 10 div n AS q FROM numbers", "checkpoint")
+                .format("json")
+                .start(out);
         assertThat(sender.setLong(0, 0).call(PATIENCE).status()).isEqualTo(Reply.Status.FAILED);
         sender.setLong(0, 5).call(PATIENCE);
         crash(first);
-        writer("SELECT 12 div (n + 1) AS q FROM numbers", "checkpoint").format("json").start(out).stop();
+        writer("SELECT 12 div (n + 1) AS q FROM numbers", "checkpoint")
+                .format("json")
+                .start(out)
+                .stop();
         assertThat(lines(Path.of(out))).containsExactly("{\"q\":2}");
     }
 
@@ -149,17 +167,21 @@ class RecoveryTest {
         sender.setLong(0, 7).send();
         crash(first);
         gyre.input("numbers", "n STRING");
-        assertThatThrownBy(writer("SELECT * FROM numbers", "checkpoint")::start).hasMessageContainingAll("n BIGINT", "n STRING");
+        assertThatThrownBy(writer("SELECT * FROM numbers", "checkpoint")::start)
+                .hasMessageContainingAll("n BIGINT", "n STRING");
         sender = gyre.input("numbers", "note STRING, n BIGINT").sender("only");
         List<Row> replayed = new ArrayList<>();
-        writer("SELECT * FROM numbers", "checkpoint").foreach(row -> replayed.add(row.copy())).start();
+        writer("SELECT * FROM numbers", "checkpoint")
+                .foreach(row -> replayed.add(row.copy()))
+                .start();
         assertThat(replayed).hasToString("[[null, 7]]");
         assertThat(sender.lastSequence()).isEqualTo(1);
     }
 
     @Test
     void withoutAJournalOnlyCommittedRowsSurvive() {
-        StreamingQuery first = counting("checkpoint").option("durability", "checkpoint").start();
+        StreamingQuery first =
+                counting("checkpoint").option("durability", "checkpoint").start();
         send(10);
         first.processAllAvailable();
         send(10);
@@ -174,7 +196,8 @@ class RecoveryTest {
     }
 
     private DataStreamWriter writer(String sql, String checkpoint) {
-        return Queries.continuous(gyre, sql, "ring").option("checkpointLocation", folder.resolve(checkpoint).toString());
+        return Queries.continuous(gyre, sql, "ring")
+                .option("checkpointLocation", folder.resolve(checkpoint).toString());
     }
 
     private void send(int rows) {

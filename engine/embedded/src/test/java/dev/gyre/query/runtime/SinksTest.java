@@ -4,6 +4,7 @@ import static dev.gyre.query.runtime.Queries.continuous;
 import static dev.gyre.query.runtime.Queries.eventually;
 import static dev.gyre.query.runtime.Queries.lines;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gyre.DataStreamWriter;
 import dev.gyre.ForeachWriter;
 import dev.gyre.Gyre;
@@ -40,23 +41,25 @@ class SinksTest {
 
     @Test
     void aForeachWriterIsOpenedAndClosedForEachEpoch() {
-        StreamingQuery query = continuous(gyre, "SELECT n FROM numbers", "ring").foreach(new ForeachWriter() {
-            @Override
-            public boolean open(long partitionId, long epochId) {
-                seen.add("open " + epochId);
-                return epochId != 1;
-            }
+        StreamingQuery query = continuous(gyre, "SELECT n FROM numbers", "ring")
+                .foreach(new ForeachWriter() {
+                    @Override
+                    public boolean open(long partitionId, long epochId) {
+                        seen.add("open " + epochId);
+                        return epochId != 1;
+                    }
 
-            @Override
-            public void process(Row row) {
-                seen.add(row.toString());
-            }
+                    @Override
+                    public void process(Row row) {
+                        seen.add(row.toString());
+                    }
 
-            @Override
-            public void close(Throwable errorOrNull) {
-                seen.add("close " + errorOrNull);
-            }
-        }).start();
+                    @Override
+                    public void close(Throwable errorOrNull) {
+                        seen.add("close " + errorOrNull);
+                    }
+                })
+                .start();
         batch(query, 1, 2);
         batch(query, 3);
         assertThat(seen).containsExactly("open 0", "[1]", "[2]", "close null", "open 1", "close null");
@@ -76,17 +79,25 @@ class SinksTest {
 
     @Test
     void aMemorySinkCanBeQueriedWhileItRuns() {
-        StreamingQuery query = gyre.sql("SELECT n % 2 AS odd, count(*) AS c FROM numbers GROUP BY 1").writeStream()
-                .outputMode("complete").format("memory").queryName("counts").start();
+        StreamingQuery query = gyre.sql("SELECT n % 2 AS odd, count(*) AS c FROM numbers GROUP BY 1")
+                .writeStream()
+                .outputMode("complete")
+                .format("memory")
+                .queryName("counts")
+                .start();
         batch(query, 1, 2);
         batch(query, 3);
-        assertThat(gyre.sql("SELECT * FROM counts ORDER BY odd").collectAsList()).hasToString("[[0, 1], [1, 2]]");
+        assertThat(gyre.sql("SELECT * FROM counts ORDER BY odd").collectAsList())
+                .hasToString("[[0, 1], [1, 2]]");
     }
 
     @Test
     void severalSinksShareOneQueryAndOnlyTheFirstAnswers(@TempDir Path out) throws IOException {
         StreamingQuery query = continuous(gyre, "SELECT n * 10 FROM numbers", "ring")
-                .alsoTo(gyre.sql("SELECT n FROM numbers WHERE n > 1").writeStream().format("json").option("path", out.toString()))
+                .alsoTo(gyre.sql("SELECT n FROM numbers WHERE n > 1")
+                        .writeStream()
+                        .format("json")
+                        .option("path", out.toString()))
                 .start();
         assertThat(sender.setLong(0, 2).call(Queries.PATIENCE).rows()).hasToString("[[20]]");
         assertThat(lines(out)).isEmpty();
@@ -99,7 +110,8 @@ class SinksTest {
     void aSlowSinkDelaysNoReplyAndLosesNoRow(@TempDir Path checkpoint) {
         CountDownLatch release = new CountDownLatch(1);
         AtomicLong sum = new AtomicLong();
-        StreamingQuery query = gyre.sql("SELECT n, repeat('x', 1000) FROM numbers").writeStream()
+        StreamingQuery query = gyre.sql("SELECT n, repeat('x', 1000) FROM numbers")
+                .writeStream()
                 .trigger(Trigger.continuous("10 milliseconds"))
                 .option("checkpointLocation", checkpoint.toString())
                 .foreachBatch((rows, id) -> {
@@ -156,14 +168,24 @@ class SinksTest {
                 seen.add("ended " + event.exception());
             }
         });
-        String sql = "SELECT window(ts, '10 seconds'), count(*) FROM (SELECT timestamp_seconds(n) AS ts FROM numbers) WATERMARK ts DELAY OF INTERVAL 1 SECOND GROUP BY 1";
-        StreamingQuery query = continuous(gyre, sql, "ring").queryName("a \"name\"").start();
+        String sql =
+                "SELECT window(ts, '10 seconds'), count(*) FROM (SELECT timestamp_seconds(n) AS ts FROM numbers) WATERMARK ts DELAY OF INTERVAL 1 SECOND GROUP BY 1";
+        StreamingQuery query =
+                continuous(gyre, sql, "ring").queryName("a \"name\"").start();
         assertThat(gyre.streams().active()).containsExactly(query);
         batch(query, 5, 31, 2);
         JsonNode progress = JsonMapper.shared().readTree(query.lastProgress().json());
-        assertThat(Stream.of("/name", "/numInputRows", "/eventTime/watermark", "/stateOperators/0/numRowsDroppedByWatermark", "/sources/0/description", "/sink/numOutputRows", "/watermarkHeldBy"))
+        assertThat(Stream.of(
+                        "/name",
+                        "/numInputRows",
+                        "/eventTime/watermark",
+                        "/stateOperators/0/numRowsDroppedByWatermark",
+                        "/sources/0/description",
+                        "/sink/numOutputRows",
+                        "/watermarkHeldBy"))
                 .map(field -> progress.at(field).asString())
-                .containsExactly("a \"name\"", "3", "1970-01-01T00:00:30.000Z", "1", "input:numbers", "1", "input:numbers");
+                .containsExactly(
+                        "a \"name\"", "3", "1970-01-01T00:00:30.000Z", "1", "input:numbers", "1", "input:numbers");
         assertThat(progress.at("/latencyMicros/p99").asDouble()).isPositive();
         assertThat(query.status().prettyJson()).contains("\"isDataAvailable\" : false");
         query.stop();
