@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassLoaderIClassLoader;
 import org.codehaus.janino.IClassLoader;
@@ -26,6 +27,7 @@ public final class ClassCompiler {
     private final Loader loader = new Loader();
     private final Map<String, Class<?>> compiled = new HashMap<>();
     private @Nullable IClassLoader types;
+    private int largestMethodBytes;
 
     /** The name under which source can refer to a class, even one that Gyre's own loader does not see. */
     public String nameOf(Class<?> type) {
@@ -54,6 +56,7 @@ public final class ClassCompiler {
         try {
             for (ClassFile file : classFiles(source)) {
                 loader.bytecode.put(file.getThisClassName(), file.toByteArray());
+                largestMethodBytes = Math.max(largestMethodBytes, largestMethodBytes(file));
             }
             Class<?> type = loader.loadClass("dev.gyre.generated." + name);
             compiled.put(rest, type);
@@ -62,6 +65,19 @@ public final class ClassCompiler {
             LOG.log(System.Logger.Level.DEBUG, source);
             throw new GyreException("INTERNAL_ERROR", "Generated code does not compile: " + e.getMessage(), e);
         }
+    }
+
+    /** The most bytecode in one method so far. */
+    synchronized int largestMethodBytes() {
+        return largestMethodBytes;
+    }
+
+    private static int largestMethodBytes(ClassFile file) {
+        return file.methodInfos.stream()
+                .flatMap(method -> Stream.of(method.getAttributes()))
+                .mapToInt(attribute -> attribute instanceof ClassFile.CodeAttribute body ? body.code.length : 0)
+                .max()
+                .orElse(0);
     }
 
     private List<ClassFile> classFiles(String source) throws CompileException, IOException {
