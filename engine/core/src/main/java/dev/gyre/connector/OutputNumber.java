@@ -5,7 +5,7 @@ package dev.gyre.connector;
  * ordered by generation, position and index. Like its row, a number is a view that is valid during the call.
  */
 public interface OutputNumber {
-    /** Counts the starts of the query on its checkpoint. A replayed row keeps the generation that accepted it. */
+    /** Counts the starts of the query on its checkpoint. A replayed row keeps the generation that accepted it, unless a crash left a gap before it: then it has the next. */
     long generation();
 
     /** The place in the query's input of the row, tick or barrier that caused this output. */

@@ -56,6 +56,19 @@ public final class Journal {
                 number, record.firstPosition(), Generation.Keeping.values()[entry.tag()], entry.toBytes());
     }
 
+    /**
+     * Writes again the records that a generation wrote last. A process that died may have left them visible but not yet
+     * durable, and a second recovery must find what this one acts on.
+     */
+    public void settle(long generation) throws IOException {
+        storage.put(start(generation), readAll(start(generation)));
+        List<Long> plans = numbered(folder(generation), PLAN);
+        if (!plans.isEmpty()) {
+            String last = plan(generation, plans.get(plans.size() - 1));
+            storage.put(last, readAll(last));
+        }
+    }
+
     /** Durably begins a generation. If it keeps rows, gives its ring. */
     @SuppressWarnings("EnumOrdinal")
     public @Nullable RingFile begin(Generation generation, Slots.Shape shape) throws IOException {

@@ -75,6 +75,7 @@ final class GoLive {
         boolean bounded = spec.schedule().bounded() || spec.options().drain();
         positionSources(bounded);
         Map<Long, Long> senders = from.processor().senders();
+        from.committer().sinks().forEach(sink -> sink.writer().goLiveAt(generation.firstPosition()));
         from.processor().beginGeneration(generation.number(), false);
         Running live = startStage();
         running = live;

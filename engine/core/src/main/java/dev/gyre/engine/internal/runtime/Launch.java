@@ -106,7 +106,6 @@ final class Launch {
                 spec.withDeadLetters(),
                 from,
                 id,
-                generation,
                 new Sinks.Buffering(environment.sizes().backlogBytes(), spillFor(folder)),
                 query);
         Outputs outputs = new Outputs(sinks.outlets(), spec.results().size());

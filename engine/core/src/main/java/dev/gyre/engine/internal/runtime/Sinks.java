@@ -35,7 +35,7 @@ final class Sinks {
     private final Map<Integer, Backlog> backlogs = new HashMap<>();
     private final Map<Backlog, Doorbell> spilling = new LinkedHashMap<>();
 
-    Sinks(List<QuerySpec.Result> results, Restored from, UUID id, long generation, Buffering buffering, Query query) {
+    Sinks(List<QuerySpec.Result> results, Restored from, UUID id, Buffering buffering, Query query) {
         this.results = results;
         Iterator<SinkRecord> records =
                 SinkRecord.match(fresh(results), from.sinks()).iterator();
@@ -55,8 +55,7 @@ final class Sinks {
             Backlog.Spill spill = buffering.spill.apply(record.sinkName());
             Backlog backlog = new Backlog(buffering.ringBytes, spill);
             SinkContext context = new SinkContext(id.toString(), record.sinkName(), from.epoch(), record.staged());
-            SinkWriter writer =
-                    new SinkWriter(result.sink(), schema, context, backlog, committerBell, from.skipping(), generation);
+            SinkWriter writer = new SinkWriter(result.sink(), schema, context, backlog, committerBell, from.skipping());
             Doorbell spiller = new Doorbell();
             if (spill != null) {
                 spilling.put(backlog, spiller);

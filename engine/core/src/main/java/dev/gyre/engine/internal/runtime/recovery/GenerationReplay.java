@@ -23,6 +23,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
 
     private final Replayer.Target target;
     private final EventProcessor processor;
+    private final long generation;
     private final RunDescription before;
     private final int[] streamsNow;
     private final Map<Integer, RowMigration> migrations = new HashMap<>();
@@ -34,6 +35,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
 
     GenerationReplay(Generation generation, Replayer.Target target) {
         this.target = target;
+        this.generation = generation.number();
         processor = target.processor();
         before = RunDescription.of(generation.description());
         List<String> keys = target.streams().stream().map(StreamInfo::key).toList();
@@ -50,7 +52,9 @@ final class GenerationReplay implements SplitCursor.Receiver {
 
     void replay(Entry stored) throws IOException {
         target.lifecycle().checkNotHalted();
-        pastHole |= stored.tag() == Entry.HOLE;
+        if (!pastHole && stored.tag() == Entry.HOLE) {
+            passHole();
+        }
         if (pastHole && !survivesHole(stored)) {
             skip(1);
         } else if (Events.ofStream(stored)) {
@@ -65,7 +69,17 @@ final class GenerationReplay implements SplitCursor.Receiver {
     }
 
     /**
-     * Nothing after an unfinished slot had taken effect, and only senders were promised anything. A named sender's rows
+     * A hole is a slot that was never finished, or one that went with the power. In the second case the rows after it have
+     * been answered before, in the light of rows that are now lost, and a sink must not take those answers for the ones to
+     * come. So these are numbered as the next generation's, whose own positions all come later.
+     */
+    private void passHole() {
+        pastHole = true;
+        processor.beginGeneration(generation + 1, before.excused());
+    }
+
+    /**
+     * No epoch after a hole was committed, and only senders were promised anything. A named sender's rows
      * count only without a gap, so that its last sequence tells it what to send again.
      */
     private boolean survivesHole(Entry stored) {

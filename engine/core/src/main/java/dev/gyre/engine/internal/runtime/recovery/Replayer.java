@@ -49,6 +49,9 @@ public final class Replayer {
                         number - 1,
                         "ends at position %d and not at %d".formatted(position, generation.firstPosition()));
             }
+            if (number == nextGeneration - 1) {
+                journal.settle(number);
+            }
             GenerationReplay replay = new GenerationReplay(generation, target);
             if (generation.keeping().rows()) {
                 replayRows(journal.reader(generation, position), replay);

@@ -32,33 +32,27 @@ public final class SinkWriter implements Agent {
     private final Doorbell bell = new Doorbell();
     private final Doorbell committer;
     private final Skipping skipping;
-    private final long liveGeneration;
+
     private final RowView row;
     private final Numbering number = new Numbering();
     private final SliceBuilder received = new SliceBuilder(Integer.MAX_VALUE);
     private HeldOutput held = HeldOutput.NOTHING;
     private boolean unflushed;
+    private volatile long firstLivePosition = Long.MAX_VALUE;
     private volatile long publishedAtOpen = -1;
     private volatile Staged staged;
     private volatile long committed;
     private volatile long published;
     private volatile long steps;
 
-    /** Output of generations before the live one is a replay's. */
     public SinkWriter(
-            Sink sink,
-            StructType schema,
-            SinkContext context,
-            Backlog backlog,
-            Doorbell committer,
-            Skipping skipping,
-            long liveGeneration) {
+            Sink sink, StructType schema, SinkContext context, Backlog backlog, Doorbell committer, Skipping skipping) {
         this.sink = sink;
         this.context = context;
         this.backlog = backlog;
         this.committer = committer;
         this.skipping = skipping;
-        this.liveGeneration = liveGeneration;
+
         row = new RowView(schema);
         staged = new Staged(context.committedEpoch(), context.staged());
         committed = context.committedEpoch();
@@ -122,7 +116,7 @@ public final class SinkWriter implements Agent {
                 bytes.getLong(at + PipeOutlet.GENERATION),
                 bytes.getLong(at + PipeOutlet.POSITION),
                 bytes.getLong(at + PipeOutlet.INDEX));
-        if (number.generation() == liveGeneration || !alreadyHeld()) {
+        if (number.position() >= firstLivePosition || !alreadyHeld()) {
             sink.write(row.wrap(bytes, at + PipeOutlet.HEADER_BYTES, rowBytes), number);
             row.expire();
             unflushed = true;
@@ -141,6 +135,11 @@ public final class SinkWriter implements Agent {
         unflushed = false;
         staged = new Staged(epoch, sink.stage(epoch));
         committer.ring();
+    }
+
+    /** The replay ends before this position, and nothing from there on is skipped. */
+    public void goLiveAt(long position) {
+        firstLivePosition = position;
     }
 
     /** The epoch that was staged last has been committed. */
