@@ -261,7 +261,7 @@ final class SimulatedDisk implements Storage, JournalDisk {
                 }
             }
         }
-        Map<SimulatedFile, SimulatedFile> survivors = new IdentityHashMap<>();
+        IdentityHashMap<SimulatedFile, SimulatedFile> survivors = new IdentityHashMap<>();
         names.forEach((location, name) -> {
             boolean power = fault == Fate.Fault.POWER_LOSS;
             Name left = new Name();
