@@ -13,6 +13,7 @@ import dev.gyre.engine.internal.sql.Selection;
 import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.engine.internal.sql.Terms;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.time.Durations;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -142,7 +143,9 @@ public final class DataFrame extends DataFrameActions {
 
     /** One column, {@code value}, with each row as a JSON object. */
     public DataFrame toJSON() {
-        return select(Functions.toJson(Functions.struct(Functions.col("*"))).as("value"));
+        // Unlike to_json, Spark writes each interval here with all its units.
+        Column row = Functions.struct(Functions.col("*")).cast(Types.withFullIntervals(schema().asNullable()));
+        return select(Functions.toJson(row).as("value"));
     }
 
     public DataFrame filter(Column condition) {

@@ -7,9 +7,6 @@ import dev.gyre.DataFrame;
 import dev.gyre.Gyre;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
-import dev.gyre.operators.internal.Settings;
-import dev.gyre.operators.internal.json.JsonWriter;
-import dev.gyre.operators.internal.row.RowView;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -94,11 +91,9 @@ class ExpressionConformanceTest {
         String type = result.schema().field(0).dataType().sql();
         assertThat(type).as(sql).isEqualTo(recorded.get("type").asString().replace(" NOT NULL", ""));
 
-        List<Row> rows = result.collectAsList();
+        List<Row> rows = result.toJSON().collectAsList();
         assertThat(rows).hasSize(1);
-        JsonNode row = JSON.readTree(new JsonWriter(result.schema(), Settings.DEFAULT)
-                .write(RowView.binary(rows.get(0)))
-                .toString());
+        JsonNode row = JSON.readTree(rows.get(0).getString(0));
         JsonNode actual = row.has("result") ? row.get("result") : JSON.nullNode();
         boolean approximate = type.contains("DOUBLE") || type.contains("FLOAT");
         assertThat(actual.equals((left, right) -> same(left, right, approximate) ? 0 : 1, recorded.get("value")))

@@ -56,11 +56,22 @@ record ConditionGenerator(Generator generator, ClassBuilder out) {
         String operator = equality ? " == " : " " + kind.symbol() + " ";
         return switch (Layout.of(type)) {
             case BYTE, SHORT, INT, LONG -> left + operator + right;
-            case BOOLEAN, FLOAT, DOUBLE -> compare(type, left, right) + operator + "0";
+            case BOOLEAN -> compare(type, left, right) + operator + "0";
+            case FLOAT, DOUBLE -> testFloating(kind, left, right);
             case SLICE ->
                 equality && !Types.isNested(type)
                         ? left + ".sameBytes(" + right + ")"
                         : compare(type, left, right) + operator + "0";
+        };
+    }
+
+    /** Spelled out, since a method would share one profile of its branches among all rules. Only NaN differs from itself. */
+    private static String testFloating(Comparison.Kind kind, String left, String right) {
+        return switch (kind) {
+            case EQUAL, NULL_SAFE_EQUAL -> "(%s == %s || (%1$s != %1$s && %2$s != %2$s))".formatted(left, right);
+            case LESS -> "(!(%s >= %s) && %1$s == %1$s)".formatted(left, right);
+            case LESS_OR_EQUAL -> "(%s <= %s || %2$s != %2$s)".formatted(left, right);
+            case GREATER, GREATER_OR_EQUAL -> testFloating(kind.flip(), right, left);
         };
     }
 

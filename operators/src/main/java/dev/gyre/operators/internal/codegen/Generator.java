@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Generates the code of expressions over one set of columns. A subexpression that several of them share, or that is
@@ -35,8 +34,8 @@ final class Generator {
     private final ClassBuilder out;
     private final Injector injector;
     private final ColumnSource columns;
-    private final Set<Expression> common;
-    private final Map<Expression, Code> remembered = new HashMap<>();
+    private final Subexpressions subexpressions;
+    private final Map<Subexpressions.Node, Code> remembered = new HashMap<>();
     private final Map<Literal, String> sliceLiterals = new HashMap<>();
     private Map<String, Code> variables = Map.of();
     private boolean withinConstant;
@@ -46,7 +45,7 @@ final class Generator {
         this.out = out;
         this.injector = injector;
         this.columns = columns;
-        this.common = CommonSubexpressions.in(expressions);
+        this.subexpressions = new Subexpressions(expressions);
     }
 
     Code generate(Expression source) {
@@ -60,9 +59,9 @@ final class Generator {
         if (expression instanceof Variable variable) {
             return Objects.requireNonNull(variables.get(variable.name()), variable.name());
         }
-        boolean constant = !withinConstant && Expressions.isConstant(expression);
-        if (constant || (!withinConstant && common.contains(expression))) {
-            return remember(expression, constant);
+        Subexpressions.Node node = subexpressions.of(expression);
+        if (!withinConstant && (node.constant() || node.common())) {
+            return remember(expression, node);
         }
         Code code = compute(expression);
         return ClassBuilder.isLarge(code) ? out.outline(expression.type(), code) : code;
@@ -86,18 +85,18 @@ final class Generator {
         return code;
     }
 
-    private Code remember(Expression expression, boolean forEver) {
-        Code known = remembered.get(expression);
+    private Code remember(Expression expression, Subexpressions.Node node) {
+        Code known = remembered.get(node);
         if (known == null) {
-            withinConstant = forEver;
+            withinConstant = node.constant();
             Code code = compute(expression);
             withinConstant = false;
             Code result = out.fields(expression.type(), code.nullable());
             String stamp = out.field("long", "stamp");
-            String now = forEver ? "1L" : "stamp";
+            String now = node.constant() ? "1L" : "stamp";
             String method = out.method("void", "shared", result.assign(code) + stamp + " = " + now + ";\n");
             known = result.after("if (%s != %s) %s(%s);\n".formatted(stamp, now, method, ClassBuilder.ROWS));
-            remembered.put(expression, known);
+            remembered.put(node, known);
         }
         return known;
     }

@@ -134,14 +134,10 @@ public final class Expressions {
                         node -> node instanceof ColumnRef
                                 || (node instanceof Call call
                                         && !call.implementation().foldable()))
-                && isClosed(expression);
+                && isClosed(expression, Set.of());
     }
 
-    /** Whether it binds every variable that it uses. */
-    public static boolean isClosed(Expression expression) {
-        return isClosed(expression, Set.of());
-    }
-
+    /** Whether each variable that it uses is among these or is bound inside it. */
     private static boolean isClosed(Expression expression, Set<String> bound) {
         if (expression instanceof Variable variable) {
             return bound.contains(variable.name());

@@ -115,6 +115,19 @@ public final class Types {
         return exact instanceof DecimalType decimal ? decimal : INTEGRAL_AS_DECIMAL.get(INTEGRAL.indexOf(exact));
     }
 
+    /** The type with all the units in each interval, at any depth. */
+    public static DataType withFullIntervals(DataType type) {
+        if (isInterval(type)) {
+            return type instanceof DayTimeIntervalType
+                    ? DayTimeIntervalType.DAY_TO_SECOND
+                    : YearMonthIntervalType.YEAR_TO_MONTH;
+        }
+        return isNested(type)
+                ? withParts(
+                        type, parts(type).stream().map(Types::withFullIntervals).toList())
+                : type;
+    }
+
     /** The name that {@code typeof} gives, such as {@code struct<id:bigint>}. */
     public static String shortName(DataType type) {
         if (type instanceof StructType struct) {

@@ -60,14 +60,17 @@ public final class ArrayWriter extends FieldWriter {
     @Override
     public void setSlice(int index, Slice value) {
         setLong(index, ((long) tail.length() << Integer.SIZE) | value.length());
-        tail.append(value).align();
+        tail.appendPadded(value);
         hasTail = true;
     }
 
     /** The array, valid until this method is next called. */
     public Slice slice() {
         array.clear().appendLong(size).append(nulls.slice());
-        long tailOffset = hasTail ? (long) BinaryRow.fixedBytes(size) << Integer.SIZE : 0;
+        if (!hasTail) {
+            return array.append(slots.slice()).slice();
+        }
+        long tailOffset = (long) BinaryRow.fixedBytes(size) << Integer.SIZE;
         for (int i = 0; i < size; i++) {
             boolean isNull = (nulls.buffer().getLong((i >>> 6) * Long.BYTES) & (1L << i)) != 0;
             array.appendLong(isNull ? 0 : slots.buffer().getLong(i * Long.BYTES) + tailOffset);

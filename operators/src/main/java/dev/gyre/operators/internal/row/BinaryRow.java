@@ -43,8 +43,12 @@ public final class BinaryRow {
         nullBytes = nullBytes(newSize);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public BinaryRow wrap(UnsafeBuffer buffer, int offset, int length) {
-        this.buffer = buffer;
+        // Storing a reference costs a collector's write barrier, and the buffer is nearly always the same.
+        if (this.buffer != buffer) {
+            this.buffer = buffer;
+        }
         this.offset = offset;
         this.length = length;
         return this;

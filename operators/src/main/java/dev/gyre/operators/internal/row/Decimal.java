@@ -298,11 +298,10 @@ public final class Decimal {
         if (huge != null || scale < 0) {
             return out.appendText(toBigDecimal().toPlainString());
         }
-        int digits = 1;
+        int digits = scale + 1;
         while (digits <= DecimalType.MAX_PRECISION && !magnitude.hasAtMostDigits(digits)) {
             digits++;
         }
-        digits = Math.max(digits, scale + 1);
         if (signum() < 0) {
             out.appendByte('-');
         }
@@ -313,7 +312,7 @@ public final class Decimal {
             if (place == scale && place > 0) {
                 out.buffer().putByte(--at, (byte) '.');
             }
-            out.buffer().putByte(--at, (byte) ('0' + operand.divide(10)));
+            out.buffer().putByte(--at, (byte) ('0' + operand.removeLastDigit()));
         }
         return out;
     }

@@ -108,6 +108,16 @@ final class Magnitude {
         return dividendLow - low * divisor;
     }
 
+    /** Division by a constant is compiled to a multiplication. */
+    long removeLastDigit() {
+        if (!fitsLong()) {
+            return divide(10);
+        }
+        long digit = low % 10;
+        low /= 10;
+        return digit;
+    }
+
     /** Long division in two digits of 32 bits. The upper half is less than the divisor, so the quotient has 64 bits. */
     private static long divide(long upper, long lower, long divisor) {
         int shift = Long.numberOfLeadingZeros(divisor);

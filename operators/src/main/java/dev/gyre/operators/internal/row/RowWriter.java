@@ -45,7 +45,7 @@ public final class RowWriter extends FieldWriter {
     @Override
     public void setSlice(int index, Slice value) {
         long start = bytes.length();
-        bytes.append(value).align();
+        bytes.appendPadded(value);
         setLong(index, (start << Integer.SIZE) | value.length());
     }
 

@@ -19,8 +19,12 @@ public final class Slice {
         return of(text.getBytes(StandardCharsets.UTF_8));
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public Slice wrap(UnsafeBuffer buffer, int offset, int length) {
-        this.buffer = buffer;
+        // Storing a reference costs a collector's write barrier, and the buffer is nearly always the same.
+        if (this.buffer != buffer) {
+            this.buffer = buffer;
+        }
         this.offset = offset;
         this.length = length;
         return this;

@@ -8,6 +8,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** Bytes on the heap that grow as they are appended to, up to a limit, and keep their capacity when cleared. */
 public final class SliceBuilder {
     private static final int INITIAL_CAPACITY = 64;
+    private static final int MOST_BYTES_BY_WORDS = 32;
 
     private final int maxBytes;
     private final Slice result = new Slice();
@@ -79,8 +80,38 @@ public final class SliceBuilder {
 
     public SliceBuilder append(UnsafeBuffer source, int offset, int count) {
         int at = extend(count);
-        buffer.putBytes(at, source, offset, count);
+        copy(source, offset, at, count);
         return this;
+    }
+
+    /** Appends bytes to a length that is a multiple of eight, and pads them with zeros to the next. */
+    SliceBuilder appendPadded(Slice value) {
+        int count = value.length();
+        if (count > 0) {
+            int at = extend((count + Long.BYTES - 1L) & -Long.BYTES);
+            buffer.putLong(length - Long.BYTES, 0);
+            copy(value.buffer(), value.offset(), at, count);
+        }
+        return this;
+    }
+
+    /** A bulk copy takes longer to start than a few words take to move. The last word may overlap the one before. */
+    @SuppressWarnings("ReferenceEquality")
+    private void copy(UnsafeBuffer source, int from, int to, int count) {
+        UnsafeBuffer target = buffer;
+        if (count > MOST_BYTES_BY_WORDS || source == target) {
+            target.putBytes(to, source, from, count);
+        } else if (count >= Long.BYTES) {
+            int last = count - Long.BYTES;
+            for (int i = 0; i < last; i += Long.BYTES) {
+                target.putLong(to + i, source.getLong(from + i));
+            }
+            target.putLong(to + last, source.getLong(from + last));
+        } else {
+            for (int i = 0; i < count; i++) {
+                target.putByte(to + i, source.getByte(from + i));
+            }
+        }
     }
 
     public SliceBuilder append(byte[] source, int offset, int count) {

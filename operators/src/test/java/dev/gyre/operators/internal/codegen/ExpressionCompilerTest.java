@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExpressionCompilerTest {
@@ -154,6 +155,26 @@ class ExpressionCompilerTest {
         rows.sort(order::compare);
 
         assertThat(rows).extracting(row -> row.getLong(0)).containsExactly(1L, 2L, 3L, 4L, 5L);
+    }
+
+    @Test
+    void comparisonsOfDoublesAgreeWithTheirOrder() {
+        Expression other = new ColumnRef(SCHEMA.size() + 1, "other", DataType.DOUBLE, true);
+        List<Expression> tests = Stream.of("=", "<=>", "!=", "<", "<=", ">", ">=")
+                .map(operator -> call(operator, AMOUNT, other))
+                .toList();
+        PairProjection compare = compiler.pairProjection(tests, SCHEMA.size()).create(context);
+        List<Double> values = List.of(Double.NEGATIVE_INFINITY, -0.0, 0.0, 1.0, Double.POSITIVE_INFINITY, Double.NaN);
+
+        for (double left : values) {
+            for (double right : values) {
+                int order = Double.compare(left + 0.0, right + 0.0);
+                assertThat(read(compare.apply(row(0L, left, null, null), row(0L, right, null, null)), tests))
+                        .as("%s and %s", left, right)
+                        .containsExactly(
+                                order == 0, order == 0, order != 0, order < 0, order <= 0, order > 0, order >= 0);
+            }
+        }
     }
 
     @Test
