@@ -330,4 +330,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For ./gyre: no checks and no tests, and a folder of its own, so that a full build still checks every class. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <enforcer.skip>true</enforcer.skip>
+        <spotless.skip>true</spotless.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration combine.self="override">
+                  <parameters>true</parameters>
+                  <proc>none</proc>
+                  <annotationProcessorPaths combine.self="override"/>
+                  <compilerArgs combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -51,6 +51,10 @@ public record CsvDialect(
         return separator;
     }
 
+    public CsvDialect withEscape(byte newEscape) {
+        return new CsvDialect(separator, quote, newEscape, comment, terminator, trimLeading, trimTrailing, multiLine);
+    }
+
     public CsvDialect with(String newSeparator, byte newQuote, boolean newTrimLeading) {
         return new CsvDialect(
                 newSeparator, newQuote, escape, comment, terminator, newTrimLeading, trimTrailing, multiLine);

@@ -64,7 +64,11 @@ final class CsvFiles implements FileDecoder {
                 return new CsvRecords(input, options, columns, settings.maxRowBytes()).ending();
             } catch (GyreException refusal) {
                 // Half a header is refused too. If the refusal stands, reading the file raises it again.
-                return refusal.condition().equals(TextInput.DAMAGED) ? Ending.TORN : input.endingOfLines();
+                boolean torn = refusal.condition().equals(TextInput.DAMAGED)
+                        || (input.isExhausted()
+                                && input.window().toString().lines().count() == 1
+                                && input.endingOfLines() != Ending.WHOLE);
+                return torn ? Ending.TORN : input.endingOfLines();
             }
         }
     }

@@ -77,7 +77,7 @@ record CsvLayout(
         if (header > 0 && columns == null) {
             LOG.warn("{} has its header at line {}. The lines above it are skipped.", input.location(), lineNumber);
         }
-        input.advance(line.offset() + line.length(), line.linesBefore() + line.lines());
+
         int span = Math.max(
                 line.span(),
                 sample.lines().stream()
@@ -90,6 +90,7 @@ record CsvLayout(
         int[] fields = columns != null && byName
                 ? requireAll(line.cells(), columns, input.location() + " line " + lineNumber)
                 : IntStream.range(0, columns == null ? span : columns.size()).toArray();
+        input.advance(line.offset() + line.length(), line.linesBefore() + line.lines());
         int width = columns != null && !byName ? columns.size() : line.width();
         return new CsvLayout(
                 sample.dialect(),

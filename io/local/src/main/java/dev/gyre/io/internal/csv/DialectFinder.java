@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.operators.internal.csv.CsvDialect;
+import dev.gyre.operators.internal.function.text.Bytes;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.text.FormatOptions;
 import java.io.IOException;
@@ -53,33 +54,44 @@ final class DialectFinder {
         }
         CsvSample best = null;
         double bestScore = -1;
-        for (String separator : candidates) {
-            CsvSample sample = sample(input, separator);
-            double score = score(sample);
-            if (score > bestScore) {
-                best = sample;
-                bestScore = score;
+        for (CsvDialect dialect : withEscapes(input)) {
+            for (String separator : candidates) {
+                CsvSample sample = sample(input, dialect.with(separator, given.quote(), given.trimLeading()));
+                double score = score(sample);
+                if (score > bestScore) {
+                    best = sample;
+                    bestScore = score;
+                }
             }
         }
         return requireNonNull(best);
     }
 
-    private CsvSample sample(TextInput input, String separator) throws IOException {
-        // Without quotes, the spaces and the single quotes at the edges of cells can be seen.
-        CsvSample plain = CsvSample.of(input, given.with(separator, given.quote(), given.trimLeading()), maxBytes);
+    /** The tokenizer goes by the first backslash before a quote. Whole records may show it to be wrong. */
+    private List<CsvDialect> withEscapes(TextInput input) {
+        boolean doubtful = given.escape() == CsvDialect.DETECT
+                && Bytes.indexOf(input.window(), Slice.of(new byte[] {'\\', given.quote()}), 0) != Bytes.NOT_FOUND;
+        return doubtful
+                ? List.of(given, given.withEscape(given.quote()), given.withEscape((byte) '\\'))
+                : List.of(given);
+    }
+
+    private CsvSample sample(TextInput input, CsvDialect dialect) throws IOException {
+        CsvSample plain = CsvSample.of(input, dialect, maxBytes);
         boolean padded = options.has("ignoreLeadingWhiteSpace") ? given.trimLeading() : isPadded(plain);
         byte quote = !options.has("quote") && isInSingleQuotes(plain) ? (byte) '\'' : given.quote();
-        CsvDialect found = given.with(separator, quote, padded);
+        CsvDialect found = dialect.with(dialect.separator(), quote, padded);
         return found.equals(plain.dialect()) ? plain : CsvSample.of(input, found, maxBytes);
     }
 
     /** Whether a space follows every separator, but for those inside quotes that the spaces hid. */
     private static boolean isPadded(CsvSample sample) {
+        int width = sample.usualWidth(0);
         List<String> cells = sample.lines().stream()
                 .filter(line -> line.cells().stream().noneMatch(cell -> cell.startsWith(" \""))
                         || line.equals(sample.lines().get(0)))
-                .filter(line -> line.width() == sample.usualWidth(0)
-                        || line.equals(sample.lines().get(0)))
+                .filter(line ->
+                        line.width() == width || line.equals(sample.lines().get(0)))
                 .flatMap(line -> line.cells().stream().skip(1))
                 .filter(cell -> !cell.isEmpty())
                 .toList();

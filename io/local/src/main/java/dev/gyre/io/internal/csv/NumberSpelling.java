@@ -6,6 +6,7 @@ import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.text.FormatOptions;
 import dev.gyre.operators.internal.text.ValueKind;
+import java.text.DecimalFormatSymbols;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ final class NumberSpelling {
         String locale = options.get("locale");
         char ofLocale = locale == null
                 ? 0
-                : java.text.DecimalFormatSymbols.getInstance(Locale.forLanguageTag(locale.replace('_', '-')))
+                : DecimalFormatSymbols.getInstance(Locale.forLanguageTag(locale.replace('_', '-')))
                         .getDecimalSeparator();
         byte mark = options.character("decimalSeparator", ofLocale == ',' || ofLocale == '.' ? ofLocale : 0);
         if (mark != 0 && mark != '.' && mark != ',') {

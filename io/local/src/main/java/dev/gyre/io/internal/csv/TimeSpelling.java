@@ -31,6 +31,8 @@ final class TimeSpelling {
             "(?<first>\\d\\d?)(?<mark>[-/])(?<second>\\d\\d?)\\k<mark>(?<year>\\d{4})" + TIME,
             Pattern.CASE_INSENSITIVE);
     private static final int ISO_DATE_BYTES = 10;
+    private static final int ISO_MINUTE_BYTES = 16;
+    private static final int ISO_SECOND_BYTES = 19;
     private static final int MAX_BYTES = 80;
     private static final int MONTHS = 12;
     private static final int HOURS_ON_THE_CLOCK = 12;
@@ -67,7 +69,7 @@ final class TimeSpelling {
         return ambiguous ? null : iso(parts, Math.min(first, second), Math.max(first, second));
     }
 
-    /** Whether the text starts with {@code yyyy-MM-dd}, goes on with nothing or an hour, and has no AM or PM. */
+    /** Whether a cast reads the text rightly: it has no zone after bare minutes, no decimal comma, and no AM or PM. */
     private static boolean isIso(Slice text) {
         int length = text.length();
         return length >= ISO_DATE_BYTES
@@ -77,8 +79,10 @@ final class TimeSpelling {
                 && (length == ISO_DATE_BYTES
                         || (length > ISO_DATE_BYTES + 3
                                 && text.byteAt(ISO_DATE_BYTES + 3) == ':'
+                                && (length == ISO_MINUTE_BYTES
+                                        || (length > ISO_MINUTE_BYTES && text.byteAt(ISO_MINUTE_BYTES) == ':'))
                                 && (text.byteAt(length - 1) | 0x20) != 'm'
-                                && (length < 20 || text.byteAt(19) != ',')));
+                                && (length <= ISO_SECOND_BYTES || text.byteAt(ISO_SECOND_BYTES) != ',')));
     }
 
     /** A month by its number or its English name, or 0. */

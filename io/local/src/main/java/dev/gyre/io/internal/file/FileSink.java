@@ -10,6 +10,7 @@ import dev.gyre.connector.Options;
 import dev.gyre.connector.OutputNumber;
 import dev.gyre.connector.Sink;
 import dev.gyre.connector.SinkContext;
+import dev.gyre.io.internal.SaveMode;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import dev.gyre.operators.internal.row.Slice;
@@ -29,13 +30,6 @@ final class FileSink implements Sink {
 
     /** With more partitions than this in an epoch, the longest idle file is finished, and its partition gets another. */
     private static final int MAX_OPEN_FILES = 128;
-
-    private enum SaveMode {
-        APPEND,
-        OVERWRITE,
-        ERROR_IF_EXISTS,
-        IGNORE
-    }
 
     private final String format;
     private final String location;
@@ -66,10 +60,7 @@ final class FileSink implements Sink {
         storage = context.storage(location);
         streaming = context.streaming();
         maxRecordsPerFile = options.getPositive("maxRecordsPerFile", Long.MAX_VALUE);
-        saveMode = options.getChoice("saveMode", SaveMode.APPEND);
-        if (streaming && saveMode != SaveMode.APPEND) {
-            throw options.invalid("saveMode", "append for a stream");
-        }
+        saveMode = SaveMode.of(context);
     }
 
     @Override

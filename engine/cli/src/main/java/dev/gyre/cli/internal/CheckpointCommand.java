@@ -1,0 +1,76 @@
+package dev.gyre.cli.internal;
+
+import dev.gyre.checkpoint.internal.epoch.CheckpointReport;
+import dev.gyre.checkpoint.internal.epoch.Manifest;
+import dev.gyre.checkpoint.internal.epoch.StoredFile;
+import dev.gyre.engine.internal.runtime.recovery.JournalReport;
+import dev.gyre.engine.internal.session.Configuration;
+import dev.gyre.engine.internal.session.Session;
+import dev.gyre.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = "Show what a checkpoint holds, and verify every file of it. Nothing is written.",
+        footerHeading = "%nExample:%n",
+        footer = "  gyre checkpoint state")
+final class CheckpointCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "DIR", description = "The folder that a query was given as its checkpoint.")
+    String location = "";
+
+    @Override
+    public Integer call() throws IOException {
+        Storage storage = new Session(Configuration.DEFAULT).storage(location);
+        CheckpointReport report = CheckpointReport.of(storage, location);
+        List<String> problems = new ArrayList<>();
+        print("Checkpoint %s, format version %d", report.id(), report.formatVersion());
+        boolean newest = true;
+        for (CheckpointReport.Epoch epoch : report.epochs()) {
+            problems.addAll(epoch.problems());
+            Manifest manifest = epoch.manifest();
+            if (manifest == null || !epoch.problems().isEmpty()) {
+                print("Epoch %d: damaged", epoch.number());
+                continue;
+            }
+            long bytes =
+                    manifest.files().stream().mapToLong(StoredFile::sizeBytes).sum();
+            print(
+                    "Epoch %d: %,d bytes of state and tables in %,d file(s)",
+                    epoch.number(), bytes, manifest.files().size());
+            if (newest) {
+                problems.addAll(describe(epoch, JournalReport.of(storage, location, manifest)));
+            }
+            newest = false;
+        }
+        if (problems.isEmpty()) {
+            print(report.epochs().isEmpty() ? "No epoch has been committed yet." : "Verified: no file is damaged.");
+            return Status.OK.code();
+        }
+        problems.stream().distinct().forEach(System.err::println);
+        System.err.println("The checkpoint is damaged. If a query is running on it, stop that and look again.");
+        return Status.FAILED.code();
+    }
+
+    /** Prints where a start would go on from, and gives what would keep it from that. */
+    private static List<String> describe(CheckpointReport.Epoch epoch, JournalReport journal) {
+        print(
+                "  generation %d, input position %,d, next batch %d",
+                journal.generation(), journal.position(), journal.nextBatchId());
+        print("  journal: %,d row(s) to replay", journal.rowsToReplay());
+        journal.sinks().forEach(sink -> print("  sink %s", sink));
+        epoch.tables()
+                .forEach(
+                        table -> print("  state %s: %,d row(s), %,d bytes", table.name(), table.rows(), table.bytes()));
+        return journal.problems();
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod")
+    private static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.gyre.cli.internal;
+
+import dev.gyre.StreamingQuery;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * Runs a query until it ends, or until SIGTERM or Ctrl-C asks for its last epoch. A shutdown hook would not do: it
+ * cannot choose the exit code, and it runs while other hooks close what the query still needs.
+ */
+final class Shutdown implements AutoCloseable {
+    private final CompletableFuture<StreamingQuery> started = new CompletableFuture<>();
+    private final Map<String, Object> replaced = new ConcurrentHashMap<>();
+
+    private Shutdown() {}
+
+    static void run(Supplier<StreamingQuery> starter) {
+        try (Shutdown shutdown = new Shutdown()) {
+            shutdown.listen();
+            StreamingQuery query = starter.get();
+            shutdown.started.complete(query);
+            query.awaitTermination();
+        }
+    }
+
+    private void listen() {
+        try {
+            MethodHandle onSignal =
+                    MethodHandles.lookup().bind(this, "onSignal", MethodType.methodType(void.class, Object.class));
+            Object handler = MethodHandleProxies.asInterfaceInstance(Class.forName("sun.misc.SignalHandler"), onSignal);
+            for (String name : List.of("TERM", "INT")) {
+                replaced.put(name, handle(name, handler));
+            }
+        } catch (ReflectiveOperationException e) {
+            System.err.println("This JVM does not pass on signals, so stopping it leaves the last epoch to recovery.");
+        }
+    }
+
+    /** Runs on a thread of its own. A second signal ends the process at once, as it would have without this class. */
+    void onSignal(Object signal) {
+        close();
+        started.join().stop();
+    }
+
+    @Override
+    public void close() {
+        replaced.forEach((name, handler) -> {
+            try {
+                handle(name, handler);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("SIG" + name + " could be handled before.", e);
+            }
+        });
+    }
+
+    /** Gives the handler that was there. By reflection, since the compiler warns of these classes beyond suppression. */
+    private static Object handle(String name, Object handler) throws ReflectiveOperationException {
+        Class<?> signal = Class.forName("sun.misc.Signal");
+        return signal.getMethod("handle", signal, Class.forName("sun.misc.SignalHandler"))
+                .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.internal.chronicle;
+
+import org.jspecify.annotations.NullMarked;
