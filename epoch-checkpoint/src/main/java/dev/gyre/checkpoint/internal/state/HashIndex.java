@@ -18,6 +18,7 @@ import org.agrona.BitUtil;
 final class HashIndex {
     private static final int FIRST_SLOTS = 16;
     private static final int MAX_SLOTS = 2048;
+    private static final int MERGED_ENTRIES = MAX_SLOTS / 8;
     private static final int MOST_FIRST_SLOTS = 64 * MAX_SLOTS;
     private static final int POSITION_BITS = 36;
     private static final long POSITION_MASK = (1L << POSITION_BITS) - 1;
@@ -110,6 +111,9 @@ final class HashIndex {
     void remove(long hash, long position) {
         Segment segment = segmentOf(hash);
         segment.remove(segment.slotOf(entry(hash, position)));
+        if (segment.count <= MERGED_ENTRIES) {
+            shrink(segment, indexOf(hash));
+        }
     }
 
     long hashOf(long record) {
@@ -155,6 +159,20 @@ final class HashIndex {
         int first = indexOf(hash) & -span(full);
         Arrays.fill(directory, first, first + span(low), low);
         Arrays.fill(directory, first + span(low), first + span(full), high);
+    }
+
+    /** Takes back the splits of a segment for as long as it and its other half are nearly empty. */
+    private void shrink(Segment segment, int index) {
+        while (segment.depth > 0) {
+            Segment other = directory[index ^ span(segment)];
+            if (other.depth != segment.depth || segment.count + other.count > MERGED_ENTRIES) {
+                return;
+            }
+            spread(other, segment, segment);
+            segment.depth--;
+            int first = index & -span(segment);
+            Arrays.fill(directory, first, first + span(segment), segment);
+        }
     }
 
     private void spread(Segment full, Segment low, Segment high) {
@@ -222,9 +240,9 @@ final class HashIndex {
         final long address;
         final int mask;
         /** How many top bits its hashes share. */
-        final int depth;
+        int depth;
 
-        private int count;
+        int count;
 
         Segment(long address, int mask, int depth) {
             this.address = address;

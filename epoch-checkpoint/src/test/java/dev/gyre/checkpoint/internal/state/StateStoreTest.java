@@ -72,6 +72,20 @@ class StateStoreTest {
         table.expireUpTo(Long.MAX_VALUE);
         assertThat(mostRowsFreedInOneStep()).isBetween(1L, 200L);
         assertThat(table.rows() + table.bytes()).isZero();
+        assertThat(store.bytes()).as("the index has shrunk too").isLessThan(MIB / 2);
+    }
+
+    @Test
+    void keysAreFoundAsTheIndexGrowsAndShrinksByTurns() {
+        for (long round = 1; round <= 3; round++) {
+            LongStream.range(0, 30_000).forEach(key -> count(cursor, key));
+            for (long key = 0; key < 30_000; key++) {
+                assertThat(cursor.find(key) ? cursor.value().getLong(0) : 0).isEqualTo(key % 100 == 0 ? round : 1);
+                if (key % 100 != 0) {
+                    cursor.delete();
+                }
+            }
+        }
     }
 
     @Test
