@@ -117,7 +117,7 @@ public final class StreamJoin implements StatefulOperator {
     }
 
     private boolean isPartner(BinaryRow row, Side own, WaitingRows waiting) {
-        if (waiting.timeMicros() <= waiting.horizonMicros() || (semi && waiting.isMatched())) {
+        if (waiting.timeMicros() <= waiting.horizonMicros() || (semi && own == right && waiting.isMatched())) {
             return false;
         }
         return own == left ? residual.test(row, waiting.row()) : residual.test(waiting.row(), row);

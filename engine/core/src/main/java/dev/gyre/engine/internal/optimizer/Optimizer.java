@@ -28,7 +28,8 @@ public final class Optimizer {
     public static List<Plan> optimize(List<Plan> plans, Settings settings) {
         SharedParts shared = new SharedParts(plans);
         UnaryOperator<Plan> rules = plan -> {
-            Plan simple = new ImpliedFilters(settings).apply(new Simplification(settings).apply(plan));
+            Plan simple =
+                    new ImpliedFilters(settings).apply(ClockConditions.apply(new Simplification(settings).apply(plan)));
             return ProjectionMerging.apply(ColumnPruning.apply(FilterPushDown.apply(simple)));
         };
         List<Plan> optimized = plans.stream().map(shared::cut).map(rules).toList();

@@ -17,7 +17,7 @@ import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Watermark;
 import dev.gyre.engine.internal.planner.change.StateCatalog;
-import dev.gyre.engine.internal.planner.join.Lookup;
+import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
@@ -116,7 +116,7 @@ final class Assembly {
         if (piece instanceof Piece.Stateless stateless) {
             return List.of(stateless.factory().apply(context, next));
         }
-        if (piece instanceof Lookup lookup) {
+        if (piece instanceof TableJoin lookup) {
             LookupJoin join = new LookupJoin(lookup.spec(), context, next);
             lookups.addFirst(table -> join.use(((LoadedTable) table).table()));
             return List.of(join);

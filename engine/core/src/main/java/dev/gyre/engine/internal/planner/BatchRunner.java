@@ -11,7 +11,7 @@ import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Sort;
 import dev.gyre.engine.internal.plan.Take;
-import dev.gyre.engine.internal.planner.join.Lookup;
+import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RejectedRows;
@@ -70,7 +70,7 @@ public final class BatchRunner {
     }
 
     /** Runs the table's side of a join, and indexes the result. */
-    LoadedTable load(Lookup lookup) {
+    LoadedTable load(TableJoin lookup) {
         StateStore store = new StateStore(budget);
         try {
             LookupTable table = lookup.spec().newTable(context(store));
@@ -98,7 +98,7 @@ public final class BatchRunner {
             try (StateStore unused = new StateStore(budget)) {
                 run(stateless.input(), stateless.factory().apply(context(unused), next));
             }
-        } else if (piece instanceof Lookup lookup) {
+        } else if (piece instanceof TableJoin lookup) {
             join(lookup, next);
         } else if (piece instanceof Step step) {
             runToEnd(step, next);
@@ -121,7 +121,7 @@ public final class BatchRunner {
         }
     }
 
-    private void join(Lookup lookup, Operator next) {
+    private void join(TableJoin lookup, Operator next) {
         try (LoadedTable loaded = load(lookup)) {
             LookupJoin join = new LookupJoin(lookup.spec(), context(loaded.store()), next);
             join.use(loaded.table());

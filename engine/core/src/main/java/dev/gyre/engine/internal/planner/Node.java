@@ -8,8 +8,8 @@ import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.planner.change.Succession;
-import dev.gyre.engine.internal.planner.join.Lookup;
 import dev.gyre.engine.internal.planner.join.StreamJoinStep;
+import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,7 +37,7 @@ final class Node {
                 : Lineage.digest(piece.explain()
                         + context.describeColumns(plan)
                         + inputFingerprint()
-                        + (piece instanceof Lookup lookup ? context.fingerprint(lookup.table()) : ""));
+                        + (piece instanceof TableJoin lookup ? context.fingerprint(lookup.table()) : ""));
         this.inputLagMicros =
                 inputs.stream().mapToLong(Node::outputLagMicros).max().orElse(NO_WATERMARK);
         this.perEpoch = (piece instanceof Step step && step.wholeBatchReason() != null)

@@ -9,7 +9,7 @@ import dev.gyre.engine.internal.dataflow.StaticTable;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.planner.change.StateCatalog;
-import dev.gyre.engine.internal.planner.join.Lookup;
+import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
@@ -37,7 +37,7 @@ record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPl
 
     @Override
     public List<StaticSide> staticSides() {
-        return graph.pieces(Lookup.class).stream()
+        return graph.pieces(TableJoin.class).stream()
                 .<StaticSide>map(lookup -> new TableQuery(lookup, options.settings()))
                 .toList();
     }
@@ -166,7 +166,7 @@ record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPl
         return new Assembly(graph, options, state, context).assemble(outputs);
     }
 
-    private record TableQuery(Lookup lookup, Settings settings) implements StaticSide {
+    private record TableQuery(TableJoin lookup, Settings settings) implements StaticSide {
         @Override
         public List<ConnectorRelation> relations() {
             return Plans.relations(lookup.table()).stream()

@@ -38,7 +38,7 @@ public final class JoinPlanning {
         return lookup(join.left(), join.right(), join.kind(), join.condition(), shape, description);
     }
 
-    private static Lookup lookup(
+    private static TableJoin lookup(
             Plan input, Plan table, Join.Kind kind, Expression whole, PairOutput.Shape shape, String description) {
         JoinCondition condition = JoinCondition.of(whole, shape.left().size());
         RangeCondition range = kind == Join.Kind.FULL ? RangeCondition.NONE : condition.range();
@@ -52,6 +52,6 @@ public final class JoinPlanning {
                 ? (range.isEmpty() ? "Scan" : "Range lookup in")
                 : (range.isEmpty() ? "Hash lookup in" : "Hash and range lookup in");
         String sources = Plans.relations(table).stream().map(Relation::identity).collect(Collectors.joining(", "));
-        return new Lookup(input, table, spec, "%s %s: %s".formatted(method, sources, description));
+        return new TableJoin(input, table, spec, "%s %s: %s".formatted(method, sources, description));
     }
 }

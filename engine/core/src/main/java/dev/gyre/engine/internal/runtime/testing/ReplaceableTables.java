@@ -11,6 +11,7 @@ import dev.gyre.connector.Options;
 import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.connector.SplitReader;
+import dev.gyre.engine.internal.optimizer.ClockConditions;
 import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Plan;
@@ -45,8 +46,12 @@ public final class ReplaceableTables {
 
     /** The streaming plan with its static parts made replaceable. */
     public Plan wrap(Plan plan) {
+        return wrapParts(ClockConditions.apply(plan));
+    }
+
+    private Plan wrapParts(Plan plan) {
         if (plan.streaming()) {
-            return plan.withInputs(plan.inputs().stream().map(this::wrap).toList());
+            return plan.withInputs(plan.inputs().stream().map(this::wrapParts).toList());
         }
         return staticParts.computeIfAbsent(
                 plan,
