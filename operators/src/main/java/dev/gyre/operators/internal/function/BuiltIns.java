@@ -118,7 +118,7 @@ final class BuiltIns {
             Rule rule = method.getAnnotation(Rule.class);
             if (rule == null) {
                 describe(family, new Signature(method), entries);
-            } else if (!rule.doc().isEmpty()) {
+            } else if (!rule.doc().isEmpty() || !rule.arguments().isEmpty()) {
                 entries.add(new FunctionDoc(
                         family, rule.name(), List.of(rule.aliases()), rule.arguments(), "", rule.doc()));
             }

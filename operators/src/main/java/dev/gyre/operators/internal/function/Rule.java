@@ -23,7 +23,7 @@ public @interface Rule {
     /** The arguments as the reference shows them, such as {@code "number[, scale]"}. */
     String arguments() default "";
 
-    /** A sentence for the reference. Without one, it is not listed. */
+    /** A sentence for the reference. Without one, only its arguments, if given, are listed. */
     String doc() default "";
 
     /** Whether the result keeps its own text and shape. Otherwise it is {@link Labeled} with the text of the call. */

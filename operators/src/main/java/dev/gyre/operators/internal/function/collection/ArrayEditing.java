@@ -6,9 +6,13 @@ import static dev.gyre.operators.internal.function.collection.ArrayLookups.MISMA
 import dev.gyre.api.ArrayType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Field;
+import dev.gyre.operators.internal.expression.Labeled;
+import dev.gyre.operators.internal.expression.Lambda;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.CallSite;
 import dev.gyre.operators.internal.function.Exact;
@@ -102,7 +106,7 @@ public final class ArrayEditing {
 
     @Scalar(name = "array_repeat", doc = "An array of the value so many times.")
     @Sql(ARRAY)
-    public static Slice repeat(@OrNull @Sql("T") Value value, int times, ArrayWriter out) {
+    public static Slice repeat(@OrNull @Sql("T") Value value, @Exact int times, ArrayWriter out) {
         out.reserve(times);
         for (int i = 0; i < times; i++) {
             value.appendTo(out);
@@ -169,13 +173,22 @@ public final class ArrayEditing {
             if (!(call.type(i) instanceof ArrayType array)) {
                 throw call.wrongType(i, "an array");
             }
-            Expression argument = call.argument(i);
-            String name = argument instanceof ColumnRef column
-                    ? column.name()
-                    : argument instanceof Field field ? field.name() : "" + i;
-            struct = struct.add(name, array.elementType());
+            struct = struct.add(fieldName(call.argument(i), i), array.elementType());
         }
         return call.bind(ArrayEditing.class, "zipArrays", new ArrayType(struct), call.arguments());
+    }
+
+    /** The name of a column or field, also one taken from each struct of an array; else the argument's index. */
+    private static String fieldName(Expression array, int index) {
+        Expression named = array instanceof Labeled
+                        && Expressions.unlabeled(array) instanceof Call transform
+                        && transform.name().equals("transform")
+                        && transform.arguments().get(1) instanceof Lambda lambda
+                ? lambda.body()
+                : array;
+        return named instanceof ColumnRef column
+                ? column.name()
+                : named instanceof Field field ? field.name() : "" + index;
     }
 
     /** Writes the structs of one {@code arrays_zip}. */

@@ -1,13 +1,19 @@
 package dev.gyre.operators.internal.function.collection;
 
+import dev.gyre.api.DataType;
 import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.function.Exact;
+import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.NullResult;
+import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Ordering;
 import dev.gyre.operators.internal.row.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Questions about an array and its elements. */
 public final class ArrayLookups {
@@ -18,11 +24,16 @@ public final class ArrayLookups {
 
     @Scalar(
             name = "size",
-            aliases = {"cardinality", "array_size"},
+            aliases = "cardinality",
             priority = 1,
             canFail = false,
             doc = "The number of elements or entries.")
     public static int size(@Sql(ARRAY) BinaryRow array) {
+        return array.size();
+    }
+
+    @Scalar(name = "array_size", canFail = false, doc = "The number of elements.")
+    public static int arraySize(@Sql(ARRAY) BinaryRow array) {
         return array.size();
     }
 
@@ -37,7 +48,7 @@ public final class ArrayLookups {
             doc =
                     "The element at a position, counting from 1 or, if negative, from the end; or a map's value for a key, if any.")
     @Sql("T")
-    public static Value elementAt(@Sql(ARRAY) BinaryRow array, int position, @Scratch Value element) {
+    public static Value elementAt(@Sql(ARRAY) BinaryRow array, @Exact int position, @Scratch Value element) {
         if (Math.abs((long) position) > array.size()) {
             throw DataException.about(
                     "INVALID_ARRAY_INDEX_IN_ELEMENT_AT",
@@ -50,7 +61,7 @@ public final class ArrayLookups {
 
     @Scalar(name = "try_element_at", doc = "As `element_at`, but null beyond the ends.")
     @Sql("T")
-    public static Value tryElementAt(@Sql(ARRAY) BinaryRow array, int position, @Scratch Value element) {
+    public static Value tryElementAt(@Sql(ARRAY) BinaryRow array, @Exact int position, @Scratch Value element) {
         return get(array, indexOf(position, array.size()), element);
     }
 
@@ -94,6 +105,15 @@ public final class ArrayLookups {
             }
         }
         return 0;
+    }
+
+    /** A bare null is a mistake where it would make the answer null for every row. */
+    @Rule(name = "array_contains", aliases = "map_contains_key")
+    public static @Nullable Expression refuseBareNull(Invocation call) {
+        if (call.arguments().stream().anyMatch(argument -> argument.type() == DataType.VOID)) {
+            throw call.mismatch("NULL_TYPE", "nothing equals NULL. Use exists(array, x -> x IS NULL).");
+        }
+        return null;
     }
 
     /** The index from 0 of a position that counts from 1, or back from -1. */

@@ -88,7 +88,7 @@ public final class ArrayOrders {
     @Sql("$0")
     public static Slice sort(
             @Sql(ARRAY) BinaryRow array,
-            @Exact boolean ascending,
+            @Constant @Exact boolean ascending,
             @Scratch("T") ByElement sorter,
             @Scratch("T") Value element,
             ArrayWriter out) {

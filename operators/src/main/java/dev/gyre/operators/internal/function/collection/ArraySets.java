@@ -2,7 +2,11 @@ package dev.gyre.operators.internal.function.collection;
 
 import static dev.gyre.operators.internal.function.collection.ArrayLookups.ARRAY;
 
+import dev.gyre.api.ArrayType;
+import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.NullResult;
+import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.Sql;
@@ -11,6 +15,7 @@ import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Arrays as sets. Results keep the order in which elements first occur, and null counts as an element. */
 public final class ArraySets {
@@ -95,6 +100,20 @@ public final class ArraySets {
             result.none();
         }
         return false;
+    }
+
+    @Rule(
+            name = "array_distinct",
+            aliases = {"array_union", "array_except", "array_intersect", "arrays_overlap"})
+    public static @Nullable Expression requireComparable(Invocation call) {
+        for (Expression argument : call.arguments()) {
+            if (argument.type() instanceof ArrayType array) {
+                call.requireOrderable(array.elementType());
+            } else if (call.size() == 2) {
+                throw call.mismatch(MISMATCH, "both arguments must be arrays.");
+            }
+        }
+        return null;
     }
 
     private static ValueIndex fill(ValueIndex set, BinaryRow array, Value element) {

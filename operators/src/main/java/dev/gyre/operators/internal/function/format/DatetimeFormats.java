@@ -119,6 +119,9 @@ public final class DatetimeFormats {
                             + "pattern is 'yyyy-MM-dd HH:mm:ss'.")
     public static Expression unixTimestamp(Invocation call) {
         call.requireCount(call.name().equals("unix_timestamp") ? 0 : 1, 2);
+        if (call.size() > 0 && Types.isNumeric(call.type(0))) {
+            throw call.wrongType(0, "a string, date or timestamp");
+        }
         Expression time = call.size() == 0
                 ? call.resolve("current_timestamp")
                 : parse(call, call.type(0) == DataType.TIMESTAMP_NTZ ? call.type(0) : DataType.TIMESTAMP, false);

@@ -149,7 +149,7 @@ public final class NumberFormats {
                     "The number with commas between the thousands, rounded half to even to so many places; or by a pattern of Java's "
                             + "`DecimalFormat`. Allocates.")
     public static @Nullable Slice formatNumber(
-            @Sql("NUMERIC") Value number, @Exact int places, DecimalFormats formats, SliceBuilder out) {
+            @Exact @Sql("NUMERIC") Value number, @Exact int places, DecimalFormats formats, SliceBuilder out) {
         if (places < 0) {
             return null;
         }
@@ -161,7 +161,7 @@ public final class NumberFormats {
 
     @Scalar(name = "format_number")
     public static Slice formatNumber(
-            @Sql("NUMERIC") Value number, @Exact Slice pattern, DecimalFormats formats, SliceBuilder out) {
+            @Exact @Sql("NUMERIC") Value number, @Exact Slice pattern, DecimalFormats formats, SliceBuilder out) {
         return out.appendText(formats.get(pattern).format(number.getObject())).slice();
     }
 }

@@ -17,6 +17,7 @@ public final class NumberReader {
     private final Slice text = new Slice();
     private int at;
     private boolean negative;
+    private boolean hasDigits;
 
     public NumberReader(CallSite site) {
         pattern = NumberPattern.compile(String.valueOf(site.constant(1)));
@@ -29,6 +30,7 @@ public final class NumberReader {
         text.wrap(source);
         at = 0;
         negative = false;
+        hasDigits = false;
         number.set(0, 0);
         boolean bracketed = pattern.brackets() && take('<');
         readSign(pattern.leading());
@@ -37,7 +39,7 @@ public final class NumberReader {
         }
         int places = pattern.point() && take('.') ? readDigits(pattern.scale()) : 0;
         readSign(pattern.trailing());
-        if (places > pattern.scale() || (bracketed && !take('>')) || at < text.length()) {
+        if (!hasDigits || places > pattern.scale() || (bracketed && !take('>')) || at < text.length()) {
             return null;
         }
         number.movePointRight(-places);
@@ -80,6 +82,7 @@ public final class NumberReader {
             if (Digits.isDigit(character)) {
                 number.multiply(operand.set(10, 0)).add(operand.set(character - '0', 0));
                 count++;
+                hasDigits = true;
             } else if (!Character.isWhitespace(character)) {
                 break;
             }

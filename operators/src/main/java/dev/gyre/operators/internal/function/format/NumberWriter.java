@@ -50,7 +50,11 @@ public final class NumberWriter {
         writeSign(pattern.trailing(), negative);
         if (pattern.brackets()) {
             dropLonePoint();
-            text.append(negative ? ">" : "  ");
+            if (negative) {
+                writeBeforePadding('>');
+            } else {
+                text.append("  ");
+            }
         }
         dropLonePoint();
         return text;
@@ -92,12 +96,16 @@ public final class NumberWriter {
             text.append(' ');
         } else if (sign != Sign.NONE) {
             dropLonePoint();
-            int at = text.length();
-            while (at > 0 && text.charAt(at - 1) == ' ') {
-                at--;
-            }
-            text.insert(at, negative ? '-' : '+');
+            writeBeforePadding(negative ? '-' : '+');
         }
+    }
+
+    private void writeBeforePadding(char character) {
+        int at = text.length();
+        while (at > 0 && text.charAt(at - 1) == ' ') {
+            at--;
+        }
+        text.insert(at, character);
     }
 
     private void dropLonePoint() {

@@ -12,6 +12,7 @@ import dev.gyre.operators.internal.function.format.PatternElement.Words;
 import dev.gyre.operators.internal.function.text.Digits;
 import dev.gyre.operators.internal.function.time.CalendarNames;
 import dev.gyre.operators.internal.row.Slice;
+import java.text.SimpleDateFormat;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ final class PatternCompiler {
 
     private Section section(int depth) {
         if (depth > MAX_SECTIONS) {
-            throw invalid("WITH_SUGGESTION", "Its optional sections are nested too deeply.");
+            throw unknown("Its optional sections are nested too deeply.");
         }
         List<PatternElement> elements = new ArrayList<>();
         while (at < pattern.length()) {
@@ -59,8 +60,7 @@ final class PatternCompiler {
                     switch (character) {
                         case '[' -> section(depth + 1);
                         case '\'' -> quoted();
-                        case ']', '{', '}', '#' ->
-                            throw invalid("WITH_SUGGESTION", "Put '%c' in single quotes.".formatted(character));
+                        case ']', '{', '}', '#' -> throw unknown("Put '%c' in single quotes.".formatted(character));
                         default ->
                             character < 0x80 && Character.isLetter(character)
                                     ? letters((char) character)
@@ -91,7 +91,7 @@ final class PatternCompiler {
             end = pattern.indexOf('\'', end + 2);
         }
         if (end < 0) {
-            throw invalid("WITH_SUGGESTION", "A quote is not closed.");
+            throw unknown("A quote is not closed.");
         }
         String text = end == at ? "'" : pattern.substring(at, end).replace("''", "'");
         at = end + 1;
@@ -162,8 +162,7 @@ final class PatternCompiler {
                     .appendPattern(String.valueOf(letter).repeat(count))
                     .toFormatter(Locale.US);
         } catch (IllegalArgumentException e) {
-            throw invalid(
-                    "WITH_SUGGESTION", e.getMessage() + ". Put letters that stand for themselves in single quotes.");
+            throw unknown(e.getMessage() + ". Put letters that stand for themselves in single quotes.");
         }
     }
 
@@ -190,6 +189,19 @@ final class PatternCompiler {
 
     private static Offset offset(int count, boolean zeroIsZ) {
         return new Offset(count == 1 ? 1 : 2, count < FULL ? 2 : 3, count == 3 || count == 5, zeroIsZ);
+    }
+
+    /** Spark has a condition of its own for patterns that only its old formatter knew. */
+    private DataException unknown(String why) {
+        try {
+            new SimpleDateFormat(pattern, Locale.US);
+        } catch (IllegalArgumentException e) {
+            return invalid("WITH_SUGGESTION", why);
+        }
+        return DataException.about(
+                "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
+                "{} is no longer a datetime pattern. " + why,
+                pattern);
     }
 
     private DataException invalid(String kind, String why) {

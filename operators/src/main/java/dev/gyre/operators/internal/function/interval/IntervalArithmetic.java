@@ -19,7 +19,7 @@ public final class IntervalArithmetic {
         try {
             return Math.addExact(left, right);
         } catch (ArithmeticException e) {
-            throw overflow();
+            throw overflow(true);
         }
     }
 
@@ -27,12 +27,12 @@ public final class IntervalArithmetic {
         try {
             return Math.subtractExact(left, right);
         } catch (ArithmeticException e) {
-            throw overflow();
+            throw overflow(true);
         }
     }
 
     public static long negateLengths(long length) {
-        return subtractLengths(0, length);
+        return times(length, -1);
     }
 
     public static long absLengths(long length) {
@@ -40,15 +40,15 @@ public final class IntervalArithmetic {
     }
 
     public static int addMonths(int left, int right) {
-        return months((long) left + right);
+        return months((long) left + right, true);
     }
 
     public static int subtractMonths(int left, int right) {
-        return months((long) left - right);
+        return months((long) left - right, true);
     }
 
     public static int negateMonths(int months) {
-        return subtractMonths(0, months);
+        return months(-(long) months, false);
     }
 
     public static int absMonths(int months) {
@@ -74,11 +74,11 @@ public final class IntervalArithmetic {
     }
 
     public static int multiplyMonths(int months, Value factor, @Scratch Decimal product, @Scratch Decimal operand) {
-        return months(multiplyLengths(months, factor, product, operand));
+        return months(multiplyLengths(months, factor, product, operand), true);
     }
 
     public static int divideMonths(int months, Value divisor, @Scratch Decimal quotient, @Scratch Decimal operand) {
-        return months(divideLengths(months, divisor, quotient, operand));
+        return months(divideLengths(months, divisor, quotient, operand), true);
     }
 
     public static long quotient(Value dividend, Value divisor) {
@@ -132,32 +132,36 @@ public final class IntervalArithmetic {
         try {
             return Math.multiplyExact(count, unitMicros);
         } catch (ArithmeticException e) {
-            throw overflow();
+            throw overflow(false);
         }
     }
 
-    static int months(long count) {
+    static int months(long count, boolean hasTryForm) {
         if (count != (int) count) {
-            throw overflow();
+            throw overflow(hasTryForm);
         }
         return (int) count;
     }
 
     private static long whole(Decimal number) {
         if (!number.fitsLong()) {
-            throw overflow();
+            throw overflow(true);
         }
         return number.low();
     }
 
     private static long round(double number) {
         if (Double.isNaN(number) || Math.abs(number) >= 0x1p63) {
-            throw overflow();
+            throw overflow(true);
         }
         return number < 0 ? -Math.round(-number) : Math.round(number);
     }
 
-    private static DataException overflow() {
+    private static DataException overflow(boolean hasTryForm) {
+        if (!hasTryForm) {
+            return new DataException(
+                    "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "The result is more than an interval holds.");
+        }
         return new DataException(
                 "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION",
                 "The result is more than an interval holds. Use try_add, try_subtract, try_multiply or try_divide to get null instead.");

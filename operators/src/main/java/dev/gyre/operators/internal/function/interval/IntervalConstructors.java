@@ -2,7 +2,8 @@ package dev.gyre.operators.internal.function.interval;
 
 import dev.gyre.api.DataType;
 import dev.gyre.api.DayTimeIntervalType;
-import dev.gyre.api.DayTimeIntervalType.Unit;
+import dev.gyre.api.StructType;
+import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Literal;
@@ -41,7 +42,7 @@ public final class IntervalConstructors {
     @Scalar(name = "make_ym_interval", doc = "The sum of these years and months. Those that are left out are zero.")
     @Sql(Sql.YEAR_MONTH)
     public static int yearMonth(int years, int months) {
-        return IntervalArithmetic.months((long) years * Dates.MONTHS_PER_YEAR + months);
+        return IntervalArithmetic.months((long) years * Dates.MONTHS_PER_YEAR + months, false);
     }
 
     @Rule(name = "make_ym_interval")
@@ -51,29 +52,35 @@ public final class IntervalConstructors {
 
     @Rule(
             name = "make_interval",
+            aliases = "try_make_interval",
             arguments = "years, months, weeks, days, hours, minutes, seconds",
             doc =
-                    "A year-month or a day-time interval; the fields of the other kind must be the constant 0, or left out. Spark's "
-                            + "type that mixes both does not exist here.")
+                    "A struct of a year-month and a day-time interval, which `+` and `-` apply to a date or timestamp in turn. It "
+                            + "stands in for Spark's type that mixes both. Fields that are left out are zero, and the `try_` form gives "
+                            + "null parts on overflow.")
     public static Expression calendar(Invocation call) {
         call.requireCount(0, CALENDAR_FIELDS);
         List<Expression> fields = new ArrayList<>(call.arguments());
         fields.addAll(Collections.nCopies(CALENDAR_FIELDS - call.size(), ZERO));
-        if (!areZero(call, 0, 2)) {
-            if (!areZero(call, 2, CALENDAR_FIELDS)) {
-                throw call.mismatch(
-                        "UNSUPPORTED_INPUT_TYPE",
-                        "an interval cannot mix years or months with days or less. Add make_ym_interval and make_dt_interval in turn.");
-            }
-            return call.resolve("make_ym_interval", fields.subList(0, 2));
-        }
         Expression days =
                 call.resolve("+", call.resolve("*", fields.get(2), Literal.of(Dates.DAYS_PER_WEEK)), fields.get(3));
-        Expression length = call.resolve("make_dt_interval", days, fields.get(4), fields.get(5), fields.get(6));
+        Expression months = call.resolve("make_ym_interval", fields.subList(0, 2));
+        Expression time = call.resolve("make_dt_interval", days, fields.get(4), fields.get(5), fields.get(6));
+        if (call.name().startsWith("try_")) {
+            months = TimeOperators.lenient(months);
+            time = TimeOperators.lenient(time);
+        }
         // A date stays a date when whole days are added to it.
-        return areZero(call, 4, CALENDAR_FIELDS)
-                ? Coercion.cast(length, new DayTimeIntervalType(Unit.DAY, Unit.DAY))
-                : length;
+        time = areZero(call, 4, CALENDAR_FIELDS) ? Coercion.cast(time, TimeOperators.DAYS) : time;
+        return call.resolve("named_struct", Literal.of("months"), months, Literal.of("time"), time);
+    }
+
+    /** Whether this is what {@code make_interval} gives. */
+    static boolean isCalendarInterval(DataType type) {
+        return type instanceof StructType struct
+                && struct.size() == 2
+                && struct.field(0).dataType() instanceof YearMonthIntervalType
+                && struct.field(1).dataType() instanceof DayTimeIntervalType;
     }
 
     private static boolean areZero(Invocation call, int from, int to) {

@@ -6,6 +6,8 @@ import dev.gyre.api.DayTimeIntervalType.Unit;
 import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Field;
+import dev.gyre.operators.internal.expression.Let;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.Coercion;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what an arithmetic operator means when an operand is a date, a timestamp or an interval. */
 public final class TimeOperators {
-    private static final DataType DAYS = new DayTimeIntervalType(Unit.DAY, Unit.DAY);
+    static final DataType DAYS = new DayTimeIntervalType(Unit.DAY, Unit.DAY);
 
     private TimeOperators() {}
 
@@ -51,6 +53,7 @@ public final class TimeOperators {
             return null;
         }
         if (Types.isInterval(call.type(1))
+                || IntervalConstructors.isCalendarInterval(call.type(1))
                 || !call.arguments().stream().anyMatch(each -> Types.isDatetime(each.type()))) {
             return move(call, "subtract", call.argument(0), call.argument(1));
         }
@@ -64,51 +67,62 @@ public final class TimeOperators {
                     call.coerce(0, type),
                     call.coerce(1, type));
         }
-        return call.type(1) == DataType.DATE || call.type(1) == DataType.STRING
+        return call.type(1) == DataType.DATE || call.type(1) == DataType.STRING || call.type(1) == DataType.VOID
                 ? bind(call, "dateDifference", DAYS, call.coerce(0, DataType.DATE), call.coerce(1, DataType.DATE))
                 : move(call, "subtract", call.argument(0), call.argument(1));
     }
 
-    /** The methods are named for the verb, and for what is added to what. */
+    /** Adds or subtracts. The methods that it binds are named for the verb, and for what is added to what. */
     private static Expression move(Invocation call, String verb, Expression base, Expression amount) {
         DataType type = base.type();
-        if (Types.isInterval(type) || (type == DataType.VOID && Types.isInterval(amount.type()))) {
-            DataType common = Coercion.commonTypeWithoutStrings(type, amount.type());
-            if (common == null) {
-                throw call.wrongOperands();
-            }
+        if (IntervalConstructors.isCalendarInterval(amount.type())) {
+            return Let.share(
+                    amount,
+                    parts -> move(call, verb, move(call, verb, base, new Field(parts, 0)), new Field(parts, 1)));
+        }
+        if (Types.isDatetime(type) && amount.type() == DataType.VOID) {
+            return new Literal(null, type == DataType.DATE ? DataType.TIMESTAMP : type);
+        }
+        if (type == DataType.DATE) {
+            return moveDate(call, verb, base, amount);
+        }
+        if (Types.isTimestamp(type) && Types.isInterval(amount.type())) {
+            return bind(call, verb + kind(amount.type()) + "OnTimestamp", type, base, amount);
+        }
+        if (type == DataType.STRING && amount.type() instanceof DayTimeIntervalType) {
+            return Coercion.implicitCast(
+                    move(call, verb, Coercion.implicitCast(base, DataType.TIMESTAMP), amount), type);
+        }
+        DataType common = Coercion.commonTypeWithoutStrings(type, amount.type());
+        if (common != null && Types.isInterval(common)) {
             return call.bind(
                     IntervalArithmetic.class,
                     verb + kind(common),
                     common,
                     Coercion.implicitCasts(List.of(base, amount), common));
         }
-        if (type == DataType.DATE && !Types.isInterval(amount.type()) && amount.type() != DataType.STRING) {
-            if (amount.type() != DataType.VOID
-                    && (!Types.isIntegral(amount.type()) || amount.type() == DataType.BIGINT)) {
-                throw call.wrongType(call.arguments().indexOf(amount), "INT or an interval");
-            }
-            String method = verb.equals("add") ? "plusDays" : "minusDays";
-            return call.bind(
-                    DateArithmetic.class, method, type, List.of(base, Coercion.implicitCast(amount, DataType.INT)));
-        }
-        if (type == DataType.DATE && (amount.type().equals(DAYS) || amount.type() instanceof YearMonthIntervalType)) {
-            return bind(call, verb + kind(amount.type()) + "OnDate", type, base, amount);
-        }
-        if (Types.isTimestamp(type) && Types.isInterval(amount.type())) {
-            return bind(call, verb + kind(amount.type()) + "OnTimestamp", type, base, amount);
-        }
-        if (Types.isTimestamp(type) && amount.type() == DataType.VOID) {
-            return new Literal(null, type);
-        }
-        if (amount.type() instanceof DayTimeIntervalType) {
-            if (type != DataType.DATE && type != DataType.STRING) {
-                throw call.wrongType(call.arguments().indexOf(base), "a date, timestamp or interval");
-            }
-            Expression moved = move(call, verb, Coercion.implicitCast(base, DataType.TIMESTAMP), amount);
-            return type == DataType.STRING ? Coercion.implicitCast(moved, type) : moved;
+        // A day-time interval is taken for something to move a time by, so it is the other operand that is wrong.
+        if (amount.type() instanceof DayTimeIntervalType
+                || (type instanceof DayTimeIntervalType && verb.equals("add"))) {
+            throw call.wrongType(
+                    call.type(1) instanceof DayTimeIntervalType ? 0 : 1, "a date, a timestamp or a day-time interval");
         }
         throw call.wrongOperands();
+    }
+
+    private static Expression moveDate(Invocation call, String verb, Expression date, Expression amount) {
+        DataType type = amount.type();
+        if (type.equals(DAYS) || type instanceof YearMonthIntervalType) {
+            return bind(call, verb + kind(type) + "OnDate", DataType.DATE, date, amount);
+        }
+        if (type instanceof DayTimeIntervalType) {
+            return move(call, verb, Coercion.implicitCast(date, DataType.TIMESTAMP), amount);
+        }
+        if (!Types.isIntegral(type) || type == DataType.BIGINT) {
+            throw call.wrongType(call.arguments().indexOf(amount), "INT or an interval");
+        }
+        List<Expression> operands = List.of(date, Coercion.implicitCast(amount, DataType.INT));
+        return call.bind(DateArithmetic.class, verb.equals("add") ? "plusDays" : "minusDays", DataType.DATE, operands);
     }
 
     @Rule(name = "*", arguments = "interval, number", doc = "An interval so many times, rounded half up.")
@@ -152,7 +166,7 @@ public final class TimeOperators {
     @Rule(
             name = "try_add",
             aliases = {"try_subtract", "try_multiply", "try_divide"})
-    public static @Nullable Expression lenient(Invocation call) {
+    public static @Nullable Expression attempt(Invocation call) {
         if (!concernsTime(call)) {
             return null;
         }
@@ -162,8 +176,13 @@ public final class TimeOperators {
             case "try_multiply" -> times(call);
             default -> divide(call);
         };
+        return strict == null ? null : lenient(strict);
+    }
+
+    /** The same call, but null where it would fail. Its operands still can. */
+    static Expression lenient(Expression strict) {
         return strict instanceof Call bound && bound.implementation() instanceof MethodCall method
-                ? method.asLenient().call(call.name(), bound.type(), bound.arguments())
+                ? method.asLenient().call(bound.name(), bound.type(), bound.arguments())
                 : strict;
     }
 

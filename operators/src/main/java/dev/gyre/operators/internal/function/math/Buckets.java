@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.function.math;
 
 import dev.gyre.api.DataType;
+import dev.gyre.api.DecimalType;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.Coercion;
@@ -9,6 +10,7 @@ import dev.gyre.operators.internal.function.NullResult;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Sql;
+import java.util.List;
 
 /** Functions that place a number among others. */
 public final class Buckets {
@@ -90,11 +92,22 @@ public final class Buckets {
         call.requireCount(2, 3);
         call.requireConstant(0);
         call.requireConstant(1);
-        DataType type = call.unify(call.arguments().subList(0, 2)).get(0).type();
+        // As in Spark, it is the type of the bound that is later among integers, decimals, FLOAT and DOUBLE.
+        DataType type = generality(call.type(0)) > generality(call.type(1)) ? call.type(0) : call.type(1);
         Expression min = call.coerce(0, DataType.DOUBLE);
         Expression width = call.resolve("-", call.coerce(1, DataType.DOUBLE), min);
         Expression draw = call.resolve("rand", call.arguments().subList(2, call.size()));
         Expression value = call.resolve("+", min, call.resolve("*", width, draw));
         return Types.isNumeric(type) ? Coercion.cast(value, type) : value;
+    }
+
+    private static int generality(DataType type) {
+        if (type instanceof DecimalType decimal) {
+            return Long.SIZE + decimal.precision() - decimal.scale();
+        }
+        return Types.isFloatingPoint(type)
+                ? (type == DataType.FLOAT ? Integer.MAX_VALUE - 1 : Integer.MAX_VALUE)
+                : List.of(DataType.TINYINT, DataType.SMALLINT, DataType.INT, DataType.BIGINT)
+                        .indexOf(type);
     }
 }

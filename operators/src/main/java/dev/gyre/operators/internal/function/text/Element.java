@@ -20,7 +20,8 @@ enum Element {
     Slice part(Slice value, long position, long length, Slice view) {
         long first = position > 0 ? position - 1 : position < 0 ? length(value) + position : 0;
         int from = skip(value, 0, first);
-        int to = length == Integer.MAX_VALUE ? value.length() : skip(value, from, length + Math.min(0, first));
+        long count = length + Math.min(0, first);
+        int to = count >= value.length() ? value.length() : skip(value, from, count);
         return view.wrap(value, from, to - from);
     }
 }

@@ -32,6 +32,9 @@ public final class Joining {
             doc = "The strings, binary values or arrays one after another; null if any is. Also `a || b`.")
     public static Expression concat(Invocation call) {
         if (call.arguments().stream().anyMatch(argument -> argument.type() instanceof ArrayType)) {
+            if (!call.arguments().stream().allMatch(argument -> argument.type() instanceof ArrayType)) {
+                throw call.differentTypes("DATA_DIFF_TYPES", call.arguments());
+            }
             List<Expression> arrays = call.unify(call.arguments());
             return call.bind(ArrayEditing.class, "concat", arrays.get(0).type(), arrays);
         }

@@ -13,12 +13,12 @@ public final class Similarity {
     private static final int SOUNDEX_LENGTH = 4;
     private static final int WINKLER_PREFIX = 4;
     private static final double WINKLER_WEIGHT = 0.1;
-    private static final double WINKLER_THRESHOLD = 0.7;
 
     private Similarity() {}
 
     /** Working memory that keeps its capacity. */
     public static final class Numbers {
+        private final StringBuilder chars = new StringBuilder();
         private int[] values = new int[16];
         private int size;
 
@@ -27,6 +27,15 @@ public final class Similarity {
                 values = new int[Math.max(newSize, 2 * values.length)];
             }
             size = newSize;
+            return values;
+        }
+
+        /** In UTF-16, where an emoji counts twice. */
+        private int[] decodeChars(Slice text) {
+            resize(Utf8.decode(text, chars).length());
+            for (int i = 0; i < size; i++) {
+                values[i] = chars.charAt(i);
+            }
             return values;
         }
 
@@ -85,8 +94,8 @@ public final class Similarity {
         if (left.sameBytes(right)) {
             return 1;
         }
-        int[] from = lefts.decode(left);
-        int[] to = rights.decode(right);
+        int[] from = lefts.decodeChars(left);
+        int[] to = rights.decodeChars(right);
         int reach = Math.max(0, Math.max(lefts.size, rights.size) / 2 - 1);
         int[] matched = leftMatches.resize(lefts.size);
         int[] isTaken = taken.resize(rights.size);
@@ -117,7 +126,7 @@ public final class Similarity {
         while (prefix < Math.min(WINKLER_PREFIX, Math.min(lefts.size, rights.size)) && from[prefix] == to[prefix]) {
             prefix++;
         }
-        return jaro < WINKLER_THRESHOLD ? jaro : jaro + prefix * WINKLER_WEIGHT * (1 - jaro);
+        return jaro + prefix * WINKLER_WEIGHT * (1 - jaro);
     }
 
     @Scalar(

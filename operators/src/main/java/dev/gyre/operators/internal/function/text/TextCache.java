@@ -49,7 +49,7 @@ public class TextCache<T> {
     public TextCache(Function<String, T> maker, CallSite site, int... arguments) {
         this(maker);
         for (int argument : arguments) {
-            if (site.call().implementation().canFail() && site.constant(argument) instanceof String text) {
+            if (site.constant(argument) instanceof String text) {
                 make(Slice.of(text));
             }
         }

@@ -1,11 +1,16 @@
 package dev.gyre.operators.internal.function.time;
 
+import dev.gyre.api.DataType;
+import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.function.Exact;
+import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.NullResult;
+import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Sql;
 import dev.gyre.operators.internal.row.Decimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Dates and timestamps as counts since 1970, and back. */
 public final class Epochs {
@@ -31,6 +36,16 @@ public final class Epochs {
         return time;
     }
 
+    /** A date is not taken for a timestamp here, but a time without a zone is. */
+    @Rule(
+            name = "unix_seconds",
+            aliases = {"unix_millis", "unix_micros"})
+    public static @Nullable Expression ofLocalTime(Invocation call) {
+        return call.size() == 1 && call.type(0) == DataType.TIMESTAMP_NTZ
+                ? call.resolve(call.name(), call.coerce(0, DataType.TIMESTAMP))
+                : null;
+    }
+
     @Scalar(name = "date_from_unix_date", canFail = false, doc = "The date so many days after 1970-01-01.")
     @Sql("DATE")
     public static int dateFromUnixDate(int days) {
@@ -43,15 +58,21 @@ public final class Epochs {
         return Micros.multiply(seconds, Micros.PER_SECOND);
     }
 
-    @Scalar(name = "timestamp_seconds", priority = 1)
+    @Scalar(name = "timestamp_seconds")
     @Sql("TIMESTAMP")
-    public static long fromSeconds(double seconds, NullResult result) {
+    public static long fromSeconds(@Exact double seconds, NullResult result) {
         return Double.isFinite(seconds) ? (long) (seconds * Micros.PER_SECOND) : result.none();
     }
 
     @Scalar(name = "timestamp_seconds")
     @Sql("TIMESTAMP")
-    public static long fromSeconds(Decimal seconds) {
+    public static long fromSeconds(@Exact float seconds, NullResult result) {
+        return fromSeconds((double) seconds, result);
+    }
+
+    @Scalar(name = "timestamp_seconds")
+    @Sql("TIMESTAMP")
+    public static long fromSeconds(@Exact Decimal seconds) {
         if (!seconds.rescale(TimeText.FRACTION_DIGITS, RoundingMode.DOWN).fitsLong()) {
             throw Micros.overflow();
         }

@@ -6,6 +6,7 @@ import dev.gyre.api.DecimalType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.Invocation;
@@ -32,6 +33,11 @@ public final class Extraction {
                             + "MINUTE, or SECOND with its fraction. Also `extract(field FROM source)`.")
     public static Expression extract(Invocation call) {
         call.requireCount(2);
+        if (!Expressions.isConstant(call.argument(0))) {
+            throw new GyreException(
+                    "NON_FOLDABLE_ARGUMENT",
+                    "The field of %s must be a constant, such as 'YEAR'.".formatted(call.sql()));
+        }
         if (!(call.constant(0, DataType.STRING).value() instanceof String name)) {
             return new Literal(null, DataType.DOUBLE);
         }

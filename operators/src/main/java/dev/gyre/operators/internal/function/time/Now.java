@@ -7,8 +7,6 @@ import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Sql;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /** The query's own clock, which ticks in its input, so that a replay reads the same times. */
 public final class Now {
@@ -49,7 +47,6 @@ public final class Now {
     @Rule(name = "current_timezone", doc = "The name of the session's time zone.")
     public static Expression timeZone(Invocation call) {
         call.requireCount(0);
-        ZoneId zone = call.settings().zone();
-        return Literal.of(zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+        return Literal.of(Zone.of(call.settings().zone()).id().getId());
     }
 }

@@ -30,7 +30,7 @@ public final class Zone {
     private static final Pattern SHORT_HOUR = Pattern.compile("([+-])(\\d):");
     private static final Pattern SHORT_MINUTE = Pattern.compile("([+-]\\d\\d):(\\d)$");
 
-    public static final Zone UTC = new Zone(ZoneOffset.UTC);
+    public static final Zone UTC = new Zone(ZoneId.of("UTC"));
 
     private final ZoneId id;
     private final ZoneRules rules;
@@ -65,6 +65,9 @@ public final class Zone {
     }
 
     public static Zone of(ZoneId id) {
+        if (id.equals(ZoneOffset.UTC)) {
+            return UTC; // Its own name would be "Z".
+        }
         // Regions are a few hundred, but there is no end to offsets, and they are cheap to make.
         return id.getRules().isFixedOffset() ? new Zone(id) : REGIONS.computeIfAbsent(id, Zone::new);
     }
