@@ -1,5 +1,6 @@
 package dev.gyre;
 
+import dev.gyre.api.Aggregator;
 import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
@@ -11,6 +12,7 @@ import dev.gyre.api.UDF3;
 import dev.gyre.api.UDF4;
 import dev.gyre.api.UDF5;
 import dev.gyre.api.UDF6;
+import dev.gyre.operators.internal.aggregate.UserAggregate;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.FunctionRegistry;
 import dev.gyre.operators.internal.function.user.BoxedCode;
@@ -156,6 +158,21 @@ public final class Udfs {
         ofRow(name, parameters, DataType.BOOLEAN, "testRow", function);
     }
 
+    /** An aggregate, whose class declares its types. A checkpoint keeps its state while its name and buffer type stay. */
+    public void register(String name, Aggregator<?, ?, ?> aggregator) {
+        checkName(name);
+        functions.define(name, new UserAggregate(name, aggregator));
+    }
+
+    private static void checkName(String name) {
+        if (!NAME.matcher(name).matches() || FunctionRegistry.isSyntax(name)) {
+            throw new GyreException(
+                    "INVALID_FUNCTION_NAME",
+                    "'%s' cannot name a function. Use letters, digits and underscores, and no word that is an operator."
+                            .formatted(name));
+        }
+    }
+
     private void boxed(String name, int arity, DataType returnType, BoxedCode code) {
         define(name, Collections.nCopies(arity, null), returnType, "boxed", code);
     }
@@ -167,12 +184,7 @@ public final class Udfs {
 
     private void define(
             String name, List<@Nullable DataType> parameters, DataType returnType, String method, Object... code) {
-        if (!NAME.matcher(name).matches() || FunctionRegistry.isSyntax(name)) {
-            throw new GyreException(
-                    "INVALID_FUNCTION_NAME",
-                    "'%s' cannot name a function. Use letters, digits and underscores, and no word that is an operator."
-                            .formatted(name));
-        }
+        checkName(name);
         DataType result = returnType instanceof StructType struct ? struct.asNullable() : returnType;
         functions.define(name, new UserFunction(parameters, result, deterministic, method, List.of(code)));
     }

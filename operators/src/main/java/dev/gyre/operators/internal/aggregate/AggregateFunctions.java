@@ -38,6 +38,11 @@ public final class AggregateFunctions {
         return BY_NAME.containsKey(name.toLowerCase(Locale.ROOT));
     }
 
+    /** Whether a name stands for an aggregate in this session, where users' functions hide built-in ones. */
+    public static boolean isAggregate(String name, FunctionRegistry registry) {
+        return registry.isDefined(name) ? registry.definition(name) instanceof UserAggregate : isAggregate(name);
+    }
+
     /** The names and aliases of the built-in aggregates, in order. */
     public static List<String> names() {
         return BY_NAME.keySet().stream().sorted().toList();
@@ -82,7 +87,8 @@ public final class AggregateFunctions {
             @Nullable Expression filter,
             List<SortKey> withinGroup) {
         Invocation call = registry.invocation(name, arguments);
-        AggregateFunction function = BY_NAME.get(call.name());
+        AggregateFunction function =
+                registry.definition(name) instanceof UserAggregate user ? user.function() : BY_NAME.get(call.name());
         if (function == null) {
             throw registry.unknown(name, names());
         }

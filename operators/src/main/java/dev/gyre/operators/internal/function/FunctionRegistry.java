@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a name and typed arguments into an expression, casting implicitly as Spark's ANSI mode does. There is one for
@@ -75,6 +76,11 @@ public final class FunctionRegistry {
     /** Removes what {@link #define} added, and says whether there was any. */
     public boolean drop(String name) {
         return defined.remove(key(name)) != null;
+    }
+
+    /** What {@link #define} added under a name. */
+    public @Nullable Resolver definition(String name) {
+        return defined.get(key(name));
     }
 
     public boolean isDefined(String name) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Resolves the calls of aggregate functions. */
 record AggregateCalls(TermResolver terms) {
     static boolean isAggregate(String name, FunctionRegistry functions) {
-        return !functions.isDefined(name) && AggregateFunctions.isAggregate(name);
+        return AggregateFunctions.isAggregate(name, functions);
     }
 
     static void refuseModifiers(Term.Call call, FunctionRegistry functions) {
