@@ -66,8 +66,8 @@ public final class UserAccumulator implements Accumulator {
 
     /** Computes the next buffer, which {@link #add} then only has to store. */
     @Override
-@SuppressWarnings("NullAway") // It cannot see that the input's type argument allows null.
-public void check(Cell cell, int at, BinaryRow row) {
+    @SuppressWarnings("NullAway") // It cannot see that the input's type argument allows null.
+    public void check(Cell cell, int at, BinaryRow row) {
         requireSound(cell, at);
         try {
             Object value = read(row, input.column(), input.type(), code.input());
