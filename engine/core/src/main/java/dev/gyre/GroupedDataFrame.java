@@ -2,13 +2,21 @@ package dev.gyre;
 
 import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
+import dev.gyre.api.StatefulProcessor;
+import dev.gyre.api.StructType;
+import dev.gyre.api.TimeMode;
+import dev.gyre.engine.internal.analysis.Table;
+import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.sql.Grouping;
 import dev.gyre.engine.internal.sql.Selection;
 import dev.gyre.engine.internal.sql.Term;
+import dev.gyre.operators.internal.Ddl;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
+import dev.gyre.operators.internal.row.JavaTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,6 +123,38 @@ public final class GroupedDataFrame {
                 keys,
                 kind,
                 new Pivot(column.term(), values.stream().map(Column::termOf).toList()));
+    }
+
+    /**
+     * Passes each row to a processor that keeps state for its key, and gives the rows that it emits.
+     *
+     * @param processors makes a new processor for each start of the query
+     * @param outputSchema the columns of the emitted rows, such as {@code "card BIGINT, total DOUBLE"}
+     */
+    public DataFrame processWithState(
+            Supplier<? extends StatefulProcessor> processors, TimeMode timeMode, String outputSchema) {
+        return process(
+                processors, timeMode, Ddl.schema(outputSchema, input.session().settings()));
+    }
+
+    /** The same, for a processor that emits records. The result has a column for each of their components. */
+    public DataFrame processWithState(
+            Supplier<? extends StatefulProcessor> processors, TimeMode timeMode, Class<? extends Record> outputType) {
+        return process(processors, timeMode, (StructType) JavaTypes.of(outputType));
+    }
+
+    private DataFrame process(Supplier<? extends StatefulProcessor> processors, TimeMode timeMode, StructType output) {
+        if (kind != Kind.GROUP_BY || pivot != null) {
+            throw new GyreException(
+                    "UNSUPPORTED_FEATURE.PROCESS_WITH_STATE", "processWithState must follow groupBy directly.");
+        }
+        return input.derive((analyzer, table) -> {
+            int columns = table.visible().plan().schema().size();
+            Selection keyed = Selection.of(
+                    Stream.concat(Stream.of(Term.Star.ALL), keys.stream()).toList());
+            return Table.of(new ProcessWithState(
+                    analyzer.select(table, keyed).visible().plan(), columns, processors, timeMode, output));
+        });
     }
 
     private DataFrame ofNumbers(String function, String... names) {

@@ -97,7 +97,7 @@ final class CaseRunner {
         return after.equals(before) ? List.of() : after;
     }
 
-    private static List<JsonNode> toJson(List<Row> rows) {
+    static List<JsonNode> toJson(List<Row> rows) {
         List<JsonNode> json = new ArrayList<>();
         for (Row row : rows) {
             json.add(StreamingCase.JSON.readTree(new JsonWriter(row.schema(), Settings.DEFAULT)

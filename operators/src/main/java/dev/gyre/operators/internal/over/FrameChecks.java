@@ -2,11 +2,11 @@ package dev.gyre.operators.internal.over;
 
 import dev.gyre.api.DataType;
 import dev.gyre.api.DayTimeIntervalType;
-import dev.gyre.api.DecimalType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.SortKey;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.over.Frame.Bound;
 import dev.gyre.operators.internal.over.Frame.Kind;
 import dev.gyre.operators.internal.over.Frame.Side;
@@ -29,8 +29,8 @@ final class FrameChecks {
         Literal from = checkedDistance(frame, frame.start(), orderBy);
         Literal to = checkedDistance(frame, frame.end(), orderBy);
         if (from != null && to != null) {
-            if (isNumber(from.type())
-                    ? !isNumber(to.type())
+            if (Types.isNumeric(from.type())
+                    ? !Types.isNumeric(to.type())
                     : from.type().getClass() != to.type().getClass()) {
                 throw refusal("SPECIFIED_WINDOW_FRAME_DIFF_TYPES", frame, "Give both bounds the same type.");
             }
@@ -64,7 +64,14 @@ final class FrameChecks {
             throw refusal("RANGE_FRAME_MULTI_ORDER", frame, "A distance needs one ordering value. Drop the others.");
         }
         DataType ordering = orderBy.get(0).expression().type();
-        if (!isNumber(distance.type()) && !isInterval(distance.type())) {
+        if (!Types.isNumeric(ordering) && !Types.isDatetime(ordering) && !Types.isInterval(ordering)) {
+            throw refusal(
+                    "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
+                    frame,
+                    "Values of %s have no distance. Write ROWS, or order by a number or a time."
+                            .formatted(ordering.sql()));
+        }
+        if (!Types.isNumeric(distance.type()) && !Types.isInterval(distance.type())) {
             throw refusal("SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", frame, "Give a number or an interval.");
         }
         if (!measures(distance.type(), ordering)) {
@@ -79,32 +86,16 @@ final class FrameChecks {
 
     private static boolean measures(DataType distance, DataType ordering) {
         if (ordering == DataType.TIMESTAMP || ordering == DataType.TIMESTAMP_NTZ) {
-            return isInterval(distance);
+            return Types.isInterval(distance);
         }
         if (ordering == DataType.DATE) {
             return distance == DataType.INT
                     || distance instanceof YearMonthIntervalType
                     || (distance instanceof DayTimeIntervalType days && days.end() == DayTimeIntervalType.Unit.DAY);
         }
-        return isNumber(ordering)
-                ? isNumber(distance)
-                : isInterval(ordering) && ordering.getClass() == distance.getClass();
-    }
-
-    private static boolean isInterval(DataType type) {
-        return type instanceof DayTimeIntervalType || type instanceof YearMonthIntervalType;
-    }
-
-    private static boolean isNumber(DataType type) {
-        return type instanceof DecimalType
-                || List.of(
-                                DataType.TINYINT,
-                                DataType.SMALLINT,
-                                DataType.INT,
-                                DataType.BIGINT,
-                                DataType.FLOAT,
-                                DataType.DOUBLE)
-                        .contains(type);
+        return Types.isNumeric(ordering)
+                ? Types.isNumeric(distance)
+                : Types.isInterval(ordering) && ordering.getClass() == distance.getClass();
     }
 
     private static GyreException refusal(String condition, Frame frame, String cure) {

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param unitMicros the length of one of the ordering value's units
  */
 public record TimeOrder(ColumnRef column, long unitMicros) {
+    /** By the name of the call. {@code unix_timestamp} is resolved to {@code seconds}. */
     private static final Map<String, Long> UNITS = Map.of(
-            "unix_timestamp", Micros.PER_SECOND,
-            "to_unix_timestamp", Micros.PER_SECOND,
+            "seconds", Micros.PER_SECOND,
             "unix_seconds", Micros.PER_SECOND,
             "unix_millis", Micros.PER_MILLI,
             "unix_micros", 1L);

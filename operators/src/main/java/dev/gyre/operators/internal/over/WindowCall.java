@@ -22,7 +22,7 @@ public record WindowCall(AggregateCall function, Frame frame) {
                     "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
                     "%s needs an ordered window. Add ORDER BY to its OVER clause.".formatted(function.sql()));
         }
-        Frame required = special == null ? null : special.requiredFrame();
+        Frame required = special == null ? null : special.requiredFrame(function);
         if (required == null) {
             Frame usual = orderBy.isEmpty() ? Frame.WHOLE_PARTITION : Frame.RANGE_SO_FAR;
             return new WindowCall(function, frame == null ? usual : FrameChecks.checked(frame, orderBy));
@@ -39,7 +39,7 @@ public record WindowCall(AggregateCall function, Frame frame) {
     public @Nullable String cureForLookingAhead() {
         WindowFunction special = WindowFunction.named(function.name());
         if (special == WindowFunction.LAG || special == WindowFunction.LEAD) {
-            return WindowFunction.rowsAhead(function) > 0 ? "Look back from the later row, with lag." : null;
+            return frame.end().offset().signum() > 0 ? "Look back from the later row, with lag." : null;
         }
         if (special == WindowFunction.PERCENT_RANK
                 || special == WindowFunction.CUME_DIST

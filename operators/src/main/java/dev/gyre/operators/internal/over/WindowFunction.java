@@ -100,9 +100,13 @@ public enum WindowFunction {
                 true);
     }
 
-    /** The frame that the function always has, or null if a query may choose. */
+    /** The frame that a call always has, as Spark spells it, or null if a query may choose. */
     @Nullable
-    Frame requiredFrame() {
+    Frame requiredFrame(AggregateCall call) {
+        if (this == LAG || this == LEAD) {
+            Frame.Bound row = Frame.Bound.following(new Literal((int) rowsAhead(call), DataType.INT));
+            return new Frame(Frame.Kind.ROWS, row, row);
+        }
         return this == NTH_VALUE ? null : this == CUME_DIST ? Frame.RANGE_SO_FAR : Frame.ROWS_SO_FAR;
     }
 

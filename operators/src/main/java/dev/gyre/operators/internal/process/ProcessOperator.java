@@ -11,6 +11,7 @@ import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.codegen.Projection;
+import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
@@ -21,6 +22,7 @@ import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -32,6 +34,7 @@ public final class ProcessOperator implements StatefulOperator {
     private final boolean batch;
     private final StatefulProcessor processor;
     private final Projection keys;
+    private final Projection visible;
     private final TimeColumn eventTime;
     private final RowContext context;
     private final Transaction transaction = new Transaction();
@@ -49,6 +52,7 @@ public final class ProcessOperator implements StatefulOperator {
     /**
      * What to run on which rows.
      *
+     * @param input the columns that the processor sees. The rows have the keys after them.
      * @param key the names and types of the {@code keys}
      * @param timeColumn the input's event time, or {@link TimeColumn#NONE}
      * @param defaultLifeMicros the time to live of state that declares none, or the largest long
@@ -76,6 +80,11 @@ public final class ProcessOperator implements StatefulOperator {
         key = new BinaryRow(spec.key().size());
         keyView = new RowView(spec.key());
         rowView = new RowView(spec.input());
+        visible = context.compiler()
+                .projection(IntStream.range(0, spec.input().size())
+                        .<Expression>mapToObj(i -> ColumnRef.of(spec.input(), i))
+                        .toList())
+                .create(context.rows());
         rowGuard = context.guard(spec.input());
         timerGuard = context.guard(spec.key());
         batch = spec.batch();
@@ -98,17 +107,13 @@ public final class ProcessOperator implements StatefulOperator {
     }
 
     @Override
-    public void onRow(BinaryRow row) {
+    public void onRow(BinaryRow keyed) {
+        BinaryRow row = visible.apply(keyed);
+        BinaryRow rowKey = keys.apply(keyed);
         long nowMicros = nowMicros();
         long rowMicros = eventTime.of(row);
         boolean late = rowMicros < nowMicros;
-        BinaryRow rowKey;
-        try {
-            rowKey = keys.apply(row);
-        } catch (DataException error) {
-            rowGuard.reject(row, error);
-            return;
-        }
+
         if (mode == TimeMode.PROCESSING_TIME) {
             expireUpTo(nowMicros);
         }

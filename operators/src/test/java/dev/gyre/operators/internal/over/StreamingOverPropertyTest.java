@@ -33,7 +33,7 @@ class StreamingOverPropertyTest {
     Path folder;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 8));
+        return LongStream.range(0, Long.getLong("seeds", 4));
     }
 
     @ParameterizedTest

@@ -50,15 +50,7 @@ public final class PlanExpressions {
                     all(over.orderBy(), key -> key.map(rewrite)),
                     all(over.calls(), call -> call.map(rewrite)));
         }
-        if (plan instanceof ProcessWithState process) {
-            return new ProcessWithState(
-                    process.input(),
-                    all(process.keys(), rewrite),
-                    process.key(),
-                    process.processors(),
-                    process.mode(),
-                    process.schema());
-        }
+
         if (plan instanceof TimeWindow window) {
             return new TimeWindow(
                     window.input(),

@@ -1,6 +1,8 @@
 package dev.gyre.engine.internal.planner.over;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.api.StructField;
+import dev.gyre.api.StructType;
 import dev.gyre.api.TimeMode;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.plan.Plan;
@@ -10,6 +12,7 @@ import dev.gyre.engine.internal.planner.PlanningContext;
 import dev.gyre.engine.internal.planner.Plans;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.process.ProcessOperator;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StateDescription;
@@ -29,10 +32,12 @@ public record ProcessStep(Plan input, ProcessOperator.Spec spec, StateDescriptio
                     "EVENT_TIME_WATERMARK_REQUIRED",
                     "processWithState goes by EVENT_TIME, but its input has no watermark. Call withWatermark before it, and keep that column.");
         }
+        List<StructField> fields = input.schema().fields();
+        List<Expression> keys = Plans.columns(input.schema()).subList(plan.rowColumns(), fields.size());
         ProcessOperator.Spec spec = new ProcessOperator.Spec(
-                input.schema(),
-                plan.keys(),
-                plan.key(),
+                new StructType(fields.subList(0, plan.rowColumns())),
+                keys,
+                new StructType(fields.subList(plan.rowColumns(), fields.size())),
                 plan.schema(),
                 plan.processors(),
                 plan.mode(),
@@ -40,7 +45,7 @@ public record ProcessStep(Plan input, ProcessOperator.Spec spec, StateDescriptio
                 byWatermark ? context.options().stateTtlMicros() : DataflowOptions.OFF,
                 context.batch());
         List<Trait> identity = List.of(
-                new Trait("keys", context.describe(input, plan.keys())),
+                new Trait("keys", context.describe(input, keys)),
                 new Trait("time mode", plan.mode().name()));
         return new ProcessStep(input, spec, new StateDescription("processWithState", identity, List.of()));
     }
