@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import dev.gyre.connector.Source;
@@ -208,8 +209,16 @@ final class Launch {
                 spec.options().onError() != OnError.FAIL,
                 epoch -> query.await(() -> committer.completedEpoch() >= epoch),
                 lifecycle);
-        Replayer.replay(folder.journal(), from.bookmark(), recovered.generation(), target);
         Restored.Damage damage = from.damage();
+        try {
+            Replayer.replay(folder.journal(), from.bookmark(), recovered.generation(), target);
+        } catch (CheckpointException incomplete) {
+            // Up to the damaged epoch the journal was only a stand-in, and the file to put back is that epoch's.
+            if (damage == null || committer.completedEpoch() >= damage.epoch()) {
+                throw incomplete;
+            }
+            damage.error().addSuppressed(incomplete);
+        }
         if (damage != null && committer.completedEpoch() < damage.epoch()) {
             throw damage.error();
         }

@@ -25,6 +25,9 @@ public final class Backlog implements Agent {
     private final SliceBuilder chunk = new SliceBuilder(Integer.MAX_VALUE);
     private long oldestFile;
     private long nextFile;
+    /** Bytes have left the ring and not reached a file. What follows them must never reach the sink. */
+    private boolean torn;
+
     private volatile long spilledBytes;
 
     public Backlog(int ringBytes, @Nullable Spill spill) {
@@ -54,7 +57,7 @@ public final class Backlog implements Agent {
     @SuppressWarnings("NonAtomicVolatileUpdate")
     synchronized int read(SliceBuilder into) throws IOException {
         if (spill == null || oldestFile == nextFile) {
-            return pipe.read(into, READ_BYTES);
+            return torn ? 0 : pipe.read(into, READ_BYTES);
         }
         String file = spill.folder + "/" + oldestFile++;
         byte[] bytes;
@@ -77,9 +80,11 @@ public final class Backlog implements Agent {
     private synchronized int spillChunk(Spill to) throws IOException {
         int bytes = pipe.read(chunk.clear(), pipe.capacity() / 2);
         if (bytes > 0) {
+            torn = true;
             try (OutputStream out = to.storage.create(to.folder + "/" + nextFile)) {
                 out.write(chunk.buffer().byteArray(), 0, bytes);
             }
+            torn = false;
             nextFile++;
             spilledBytes += bytes;
         }
