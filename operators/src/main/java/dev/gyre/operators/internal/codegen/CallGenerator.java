@@ -7,12 +7,14 @@ import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Lambda;
+import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.expression.Variable;
 import dev.gyre.operators.internal.function.MethodCall;
 import dev.gyre.operators.internal.function.NullResult;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Signature;
+import dev.gyre.operators.internal.function.cast.Casts;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Decimal;
@@ -26,7 +28,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Generates one call of a function's method, by the convention that {@link Scalar} describes. */
@@ -73,14 +74,17 @@ final class CallGenerator {
         return result.after(result.statements() + statements);
     }
 
-    /** The code of each argument that is not a lambda, kept short where one method has to hold them all. */
+    /** The code of each argument that needs any, kept short where one method has to hold them all. */
     private List<@Nullable Code> operands() {
         List<@Nullable Code> operands = new ArrayList<>();
         List<Code> inline = new ArrayList<>();
         for (int i = 0; i < call.arguments().size(); i++) {
             Expression argument = call.arguments().get(i);
-            Code code = argument instanceof Lambda ? null : generator.generate(argument);
-            if (code != null && !target.signature().argument(i).variadic()) {
+            boolean variadic = target.signature().argument(i).variadic();
+            Code code = argument instanceof Lambda || (variadic && preset(argument) != null)
+                    ? null
+                    : generator.generate(argument);
+            if (code != null && !variadic) {
                 inline.add(code);
                 code = code.size() > 0 && ClassBuilder.areLarge(inline) ? out.outline(argument.type(), code) : code;
             }
@@ -118,18 +122,23 @@ final class CallGenerator {
     }
 
     private String variadic(int first, List<@Nullable Code> operands, boolean takesNull) {
-        List<DataType> types =
-                call.arguments().stream().skip(first).map(Expression::type).toList();
-        String holders = holders(types);
+        List<Expression> arguments = call.arguments().stream().skip(first).toList();
+        String holders = holders(arguments);
         String anyNull = takesNull ? Code.NEVER : out.field("boolean", "anyNull");
         List<String> blocks = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-            Code code = Objects.requireNonNull(operands.get(first + i));
+        for (int i = 0; i < arguments.size(); i++) {
+            Code code = operands.get(first + i);
+            if (code == null) {
+                continue;
+            }
             String check =
                     takesNull || !code.nullable() ? "" : "if (" + code.isNull() + ") " + ClassBuilder.STOP + "\n";
             blocks.add(code.statements()
                     + check
-                    + Java.store(holders + "[" + i + "]", types.get(i), takesNull ? code : Code.of(code.value())));
+                    + Java.store(
+                            holders + "[" + i + "]",
+                            arguments.get(i).type(),
+                            takesNull ? code : Code.of(code.value())));
         }
         if (!takesNull) {
             blocks.add(0, anyNull + " = true;\n");
@@ -139,14 +148,21 @@ final class CallGenerator {
         return holders;
     }
 
-    private String holders(List<DataType> types) {
+    private String holders(List<? extends Expression> expressions) {
         return out.object(
-                Value[].class, context -> types.stream().map(Value::new).toArray(Value[]::new));
+                Value[].class,
+                context -> expressions.stream()
+                        .map(each -> Value.of(preset(each), each.type()))
+                        .toArray(Value[]::new));
+    }
+
+    /** The value of a literal, which its holder is given once and for all, so that a long list of them needs no code. */
+    private static @Nullable Object preset(Expression argument) {
+        return Casts.foldWidening(argument) instanceof Literal literal ? literal.value() : null;
     }
 
     private String closure(Lambda lambda) {
-        String parameters =
-                holders(lambda.parameters().stream().map(Variable::type).toList());
+        String parameters = holders(lambda.parameters());
         Map<String, Code> bound = new HashMap<>();
         for (int i = 0; i < lambda.parameters().size(); i++) {
             Variable parameter = lambda.parameters().get(i);

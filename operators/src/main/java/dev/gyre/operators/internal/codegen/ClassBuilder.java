@@ -23,6 +23,9 @@ final class ClassBuilder {
     /** Source takes at least twice as many characters as its bytecode takes bytes. */
     private static final int LARGE_CHARACTERS = 4_000;
 
+    /** A class file has room for 65,535 constants, and a field takes three. */
+    private static final int MOST_FIELDS = 65_535 / 3;
+
     private final ClassCompiler classes;
     private final StringBuilder members = new StringBuilder();
     private final List<Function<RowContext, Object>> objects = new ArrayList<>();
@@ -30,6 +33,7 @@ final class ClassBuilder {
     private final List<String> lambdas = new ArrayList<>();
     private final List<Call> fallibleCalls = new ArrayList<>();
     private int names;
+    private int fields;
 
     ClassBuilder(ClassCompiler classes) {
         this.classes = classes;
@@ -53,6 +57,9 @@ final class ClassBuilder {
     }
 
     String field(String javaType, String prefix) {
+        if (++fields > MOST_FIELDS) {
+            throw ClassCompiler.tooLarge(null);
+        }
         String name = name(prefix);
         members.append(javaType).append(' ').append(name).append(";\n");
         return name;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.ClassLoaderIClassLoader;
 import org.codehaus.janino.IClassLoader;
 import org.codehaus.janino.Parser;
@@ -61,10 +62,26 @@ public final class ClassCompiler {
             Class<?> type = loader.loadClass("dev.gyre.generated." + name);
             compiled.put(rest, type);
             return type;
-        } catch (CompileException | IOException | ClassNotFoundException e) {
+        } catch (CompileException
+                | InternalCompilerException
+                | ClassFile.ClassFileException
+                | IOException
+                | ClassNotFoundException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof ClassFile.ClassFileException) {
+                    throw tooLarge(e);
+                }
+            }
             LOG.log(System.Logger.Level.DEBUG, source);
             throw new GyreException("INTERNAL_ERROR", "Generated code does not compile: " + e.getMessage(), e);
         }
+    }
+
+    static GyreException tooLarge(@Nullable Throwable cause) {
+        return new GyreException(
+                "EXPRESSION_TOO_LARGE",
+                "The expressions of one step need more constants than a Java class holds. Replace a long CASE with a join or a map.",
+                cause);
     }
 
     /** The most bytecode in one method so far. */

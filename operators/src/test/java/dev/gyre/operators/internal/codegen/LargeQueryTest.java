@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.codegen;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
@@ -9,6 +10,7 @@ import dev.gyre.operators.internal.RejectedRows;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.expression.ColumnRef;
+import dev.gyre.operators.internal.expression.Comparison;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Field;
 import dev.gyre.operators.internal.expression.In;
@@ -125,6 +127,20 @@ class LargeQueryTest {
 
         assertThat(predicate.test(row(null, "card 49999"))).isTrue();
         assertThat(predicate.test(row(null, "card 50000"))).isFalse();
+    }
+
+    @Test
+    void caseThatNoClassHoldsIsRefusedAndItsMapIsNot() {
+        List<Expression> entries = many(50_000, i -> i % 2 == 0 ? Literal.of((long) i) : Literal.of("value " + i));
+        Expression choice = functions.resolve(
+                "case",
+                many(
+                        entries.size(),
+                        i -> i % 2 == 0 ? new Comparison(Comparison.Kind.EQUAL, N, entries.get(i)) : entries.get(i)));
+
+        assertThatThrownBy(() -> compiler.evaluator(choice)).hasMessageContainingAll("EXPRESSION_TOO_LARGE", "a map");
+        assertThat(evaluate(call("[]", functions.resolve("map", entries), N), 49_998L))
+                .isEqualTo("value 49999");
     }
 
     @Test

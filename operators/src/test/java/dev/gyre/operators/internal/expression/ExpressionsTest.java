@@ -8,7 +8,9 @@ import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.function.Coercion;
 import dev.gyre.operators.internal.function.FunctionRegistry;
 import dev.gyre.operators.internal.function.UnboundLambda;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExpressionsTest {
@@ -71,6 +73,19 @@ class ExpressionsTest {
                         doubled(SIZES, "x"),
                         ((Lambda) closed.children().get(1)).body()))
                 .noneMatch(Expressions::isConstant);
+    }
+
+    @Test
+    void textShowsOnlyWhatWasWritten() {
+        assertThat(Stream.of(
+                                call("-", CARD),
+                                call("abs", CARD),
+                                call("try_divide", AMOUNT, CARD),
+                                call("nvl", AMOUNT, CARD),
+                                new Literal(LocalDate.of(2024, 1, 31), DataType.DATE))
+                        .map(Expression::sql))
+                .containsExactly(
+                        "(- card)", "abs(card)", "try_divide(amount, card)", "nvl(amount, card)", "DATE '2024-01-31'");
     }
 
     @Test

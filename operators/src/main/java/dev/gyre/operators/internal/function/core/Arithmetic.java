@@ -134,7 +134,12 @@ public final class Arithmetic {
         }
         DataType type = operand.type();
         if (Types.isIntegral(type)) {
-            return call.bind(IntegerMath.class, method, type, List.of(operand, Literal.of(IntegerMath.smallest(type))));
+            return call.bind(
+                    IntegerMath.class,
+                    method,
+                    type,
+                    List.of(operand),
+                    new IntegerMath.Smallest(IntegerMath.smallest(type)));
         }
         Signature signature =
                 Signature.of(type instanceof DecimalType ? DecimalMath.class : FloatingMath.class, method);

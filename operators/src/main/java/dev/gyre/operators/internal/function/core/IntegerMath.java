@@ -9,6 +9,9 @@ public final class IntegerMath {
     private static final String OVERFLOW = "ARITHMETIC_OVERFLOW";
     private static final String SMALL_OVERFLOW = "BINARY_ARITHMETIC_OVERFLOW";
 
+    /** The smallest value of an integer type, which has no negative. */
+    public record Smallest(long value) {}
+
     private IntegerMath() {}
 
     static long smallest(DataType type) {
@@ -116,16 +119,15 @@ public final class IntegerMath {
         return remainder < 0 && b > 0 ? remainder + b : remainder;
     }
 
-    /** The smallest value of a type has no negative. */
-    public static long negate(long value, long smallest) {
-        if (value == smallest) {
+    public static long negate(long value, Smallest smallest) {
+        if (value == smallest.value) {
             throw DataException.about(
                     OVERFLOW, "The negative of {} is too large for its type. Cast to a wider one.", value);
         }
         return -value;
     }
 
-    public static long abs(long value, long smallest) {
+    public static long abs(long value, Smallest smallest) {
         return value < 0 ? negate(value, smallest) : value;
     }
 
