@@ -18,10 +18,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a case's steps on the engine. */
 final class CaseRunner {
+
+    /** The rows of each step, which every way sends. */
+    private static final Map<List<JsonNode>, List<Row>> READ = new ConcurrentHashMap<>();
 
     private final StreamingCase subject;
     private final Way way;
@@ -79,8 +83,7 @@ final class CaseRunner {
     private List<Row> add(JsonNode added, TestDriver driver) throws IOException {
         for (Map.Entry<String, JsonNode> stream : added.properties()) {
             JsonNode declaration = subject.json().get("streams").get(stream.getKey());
-            for (Row row : StreamingCase.read(gyre, declaration, stream.getValue(), folder)
-                    .collectAsList()) {
+            for (Row row : rowsOf(declaration, stream.getValue())) {
                 driver.send(stream.getKey(), row.toList().toArray());
                 if (way == Way.ONE_ROW_BATCHES) {
                     driver.processAllAvailable();
@@ -88,6 +91,14 @@ final class CaseRunner {
             }
         }
         return driver.processAllAvailable().output();
+    }
+
+    private List<Row> rowsOf(JsonNode stream, JsonNode rows) throws IOException {
+        List<JsonNode> key = List.of(stream, rows);
+        if (!READ.containsKey(key)) {
+            READ.put(key, StreamingCase.read(gyre, stream, rows, folder).collectAsList());
+        }
+        return READ.get(key);
     }
 
     /** Gives what the new run emitted by itself. In complete mode the driver keeps showing the last table. */

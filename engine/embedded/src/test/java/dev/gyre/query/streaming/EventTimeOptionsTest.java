@@ -84,6 +84,18 @@ class EventTimeOptionsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void theTimeWithoutAQueryIsNoSilence(boolean continuous) {
+        try (TestDriver driver = TestDriver.of(minutes("a", continuous).option("idleTimeout", "10 seconds"), NOW)) {
+            send(driver, "a", 10);
+            driver.query().stop();
+            pass(driver, 3600);
+            assertThat(pass(driver.restart(), 1) + send(driver, "a", 20)).isEqualTo("[][]");
+            assertThat(send(driver.crash(), "a", 70)).isEqualTo("[[0, 2]]");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void aRowFromTheFutureCountsButMovesNoWatermark(boolean continuous) {
         try (TestDriver driver = TestDriver.of(minutes("a", continuous), Event.START)) {
             send(driver, "a", 10);

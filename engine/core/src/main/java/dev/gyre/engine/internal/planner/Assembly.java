@@ -167,7 +167,7 @@ final class Assembly {
                 : StateCatalog.fromBytes(new Slice()
                         .wrap(stored.value(), 0, stored.value().capacity())
                         .toBytes());
-        StateCatalog catalog = graph.catalog().following(earlier);
+        StateCatalog catalog = graph.catalog(options).following(earlier);
         byte[] bytes = catalog.toBytes();
         stored.resize(bytes.length).putBytes(0, bytes);
         List<Node> stateful = graph.statefulNodes();

@@ -62,12 +62,18 @@ record Graph(List<Node> nodes, List<Node> outputs) {
     }
 
     /** Has an entry for each of {@link #statefulNodes}. */
-    StateCatalog catalog() {
-        String watermarks = fingerprints(nodes.stream().filter(node -> node.piece() instanceof Piece.Watch));
+    StateCatalog catalog(DataflowOptions options) {
+        String watermarks = pieces(Piece.Watch.class).isEmpty()
+                ? ""
+                : fingerprints(nodes.stream().filter(node -> node.piece() instanceof Piece.Watch))
+                        + List.of(options.idleTimeoutMicros(), options.stateTtlMicros(), options.windowsPerEpoch())
+                        + streams().stream()
+                                .map(options.maxFutureSkewMicros()::applyAsLong)
+                                .toList();
         List<StateEntry> entries = statefulNodes().stream()
                 .map(node -> new StateEntry(node.state(), "", node.inputFingerprint(), node.cause(watermarks)))
                 .toList();
-        return new StateCatalog(fingerprints(outputs.stream()), 0, entries);
+        return new StateCatalog(Lineage.digest(fingerprints(outputs.stream()) + watermarks), 0, entries);
     }
 
     private static String fingerprints(Stream<Node> nodes) {

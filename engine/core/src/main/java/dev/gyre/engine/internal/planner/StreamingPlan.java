@@ -153,12 +153,12 @@ record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPl
 
     @Override
     public byte[] describeState() {
-        return graph.catalog().toBytes();
+        return graph.catalog(options).toBytes();
     }
 
     @Override
     public Change changeFrom(byte[] storedState) {
-        return graph.catalog().changeFrom(StateCatalog.fromBytes(storedState));
+        return graph.catalog(options).changeFrom(StateCatalog.fromBytes(storedState));
     }
 
     @Override
