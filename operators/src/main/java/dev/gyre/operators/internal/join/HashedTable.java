@@ -5,6 +5,7 @@ import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
 import java.util.BitSet;
@@ -66,6 +67,11 @@ public final class HashedTable implements LookupTable {
         int end = last.value().capacity();
         last.resize(end + ENTRY_BYTES + row.length());
         write(last.value(), end, row);
+    }
+
+    /** The size of a key's record that holds one row without a tail. */
+    static int bytesOfOneRow(int columns) {
+        return HEADER_BYTES + ENTRY_BYTES + BinaryRow.fixedBytes(columns);
     }
 
     private StateCursor lastWithRoom() {
@@ -153,6 +159,11 @@ public final class HashedTable implements LookupTable {
             row.wrap(entries, offset + ENTRY_BYTES, entries.getInt(offset));
             offset += ENTRY_BYTES + row.length();
             return row;
+        }
+
+        @Nullable
+        StateCursor cursorToFetchAhead() {
+            return KeyedLookup.ifLarge(heads, first);
         }
 
         /** The place among all rows of the one that {@link #next} gave. */

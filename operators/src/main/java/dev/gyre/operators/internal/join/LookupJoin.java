@@ -8,6 +8,7 @@ import dev.gyre.operators.internal.codegen.PairPredicate;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.RowKey;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Joins each row, as the left one, with the rows of a table. It keeps nothing of the rows that pass. */
 public final class LookupJoin implements Operator {
     private final RowKey key;
+    private final KeyedLookup lookup;
     private final RangeEnd atLeast;
     private final RangeEnd atMost;
     private final @Nullable PairPredicate residual;
@@ -56,6 +58,10 @@ public final class LookupJoin implements Operator {
     public LookupJoin(Spec spec, OperatorContext context, Operator next) {
         Kind kind = spec.kind();
         this.key = new RowKey(spec.keys().left(), context);
+        this.lookup = new KeyedLookup(
+                spec.keys().left().stream().map(RowKey.Part::value).toList(),
+                () -> candidates instanceof HashedTable.Reader reader ? reader.cursorToFetchAhead() : null,
+                HashedTable.bytesOfOneRow(spec.shape().right().size()));
         this.atLeast = new RangeEnd(spec.range().rowAtLeast(), Long.MAX_VALUE, context);
         this.atMost = new RangeEnd(spec.range().rowAtMost(), Long.MIN_VALUE, context);
         this.residual = spec.residual().equals(Literal.TRUE)
@@ -69,6 +75,11 @@ public final class LookupJoin implements Operator {
         this.matchedRows = kind == Kind.FULL ? new BitSet() : null;
         this.guard = context.guard(spec.shape().left());
         this.output = new PairOutput(spec.shape(), context, next);
+    }
+
+    /** The record that each row is looked up in, in whichever table is in place. */
+    public KeyedLookup lookup() {
+        return lookup;
     }
 
     /** Puts a frozen table in place, between two rows. */

@@ -12,6 +12,7 @@ import dev.gyre.operators.internal.over.timeline.Retention;
 import dev.gyre.operators.internal.over.timeline.Timeline;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowWriter;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -33,6 +34,7 @@ public final class StreamingOver implements StatefulOperator {
     private final int timeColumn;
     private final StreamFrame[] frames;
     private final Timeline timeline;
+    private final KeyedLookup lookup;
     private final Ranks ranks;
     private final Retention retention;
     private final long keyLifeMicros;
@@ -74,6 +76,7 @@ public final class StreamingOver implements StatefulOperator {
                 .mapToObj(i -> frames[i].group(plan.groups().get(i).features()))
                 .toList();
         timeline = new Timeline(spec.over().partitionBy(), groups, spec.valueNames(), context);
+        lookup = timeline.lookup(spec.over().partitionBy());
         ranks = timeline.ranks();
         retention = new Retention(
                 most(StreamFrame::reachMicros),
@@ -159,6 +162,11 @@ public final class StreamingOver implements StatefulOperator {
         if (keyLifeMicros != NEVER) {
             timeline.expireUpTo(TimeColumn.plus(watermark, -keyLifeMicros));
         }
+    }
+
+    @Override
+    public KeyedLookup lookup() {
+        return lookup;
     }
 
     @Override

@@ -78,6 +78,20 @@ public final class RowKey {
         return bytes == null ? cursor.find(number) : cursor.find(bytes.buffer(), bytes.offset(), bytes.length());
     }
 
+    /** What {@link #prefetch} knows the key by. It must hold no null. */
+    long numberOrHash(StateCursor cursor) {
+        return bytes == null ? number : cursor.hashOf(bytes.buffer(), bytes.offset(), bytes.length());
+    }
+
+    /** Fetches the records of keys that are about as long as the last one. */
+    void prefetch(StateCursor cursor, long[] keys, int count, int valueBytes) {
+        if (numeric) {
+            cursor.prefetch(keys, count, valueBytes);
+        } else if (bytes != null) {
+            cursor.prefetchHashed(keys, count, bytes.length() + valueBytes);
+        }
+    }
+
     /** Returns whether the key is new. */
     public boolean findOrCreate(StateCursor cursor, int valueBytes) {
         return bytes == null

@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.stateful;
 
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.TimedOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator that remembers something between rows. Whatever a restart needs lies in the state store once
@@ -32,6 +33,11 @@ public interface StatefulOperator extends Operator, TimedOperator, AutoCloseable
     /** A bounded step of housekeeping that changes no answer. Returns how much it did. */
     default int doWork() {
         return 0;
+    }
+
+    /** The record that each row is looked up in first, if fetching it ahead may pay. */
+    default @Nullable KeyedLookup lookup() {
+        return null;
     }
 
     /** The number of groups, keys or rows held, for progress. Asked once a batch or epoch. */

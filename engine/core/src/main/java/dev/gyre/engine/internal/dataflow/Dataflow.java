@@ -14,6 +14,9 @@ public interface Dataflow extends AutoCloseable {
     /** Where the rows of one of the plan's streams enter, whole. What a row produces at once comes out in the call. */
     Operator input(int stream);
 
+    /** Where to show the rows that are about to enter. Whether and when that is done changes no answer. */
+    Lookaheads lookaheads();
+
     /** Under the continuous trigger, follows every row: moves the watermark, and emits what that releases. */
     void endRow();
 

@@ -16,6 +16,7 @@ import java.util.List;
  */
 public final class WiredDataflow implements Dataflow {
     private final Operator[] inputs;
+    private final Lookaheads lookaheads;
     private final DrivenOperator[] operators;
     private final DrivenOperator[] perRow;
     private final StatefulOperator[] emittingAfterRow;
@@ -28,6 +29,7 @@ public final class WiredDataflow implements Dataflow {
     /** Takes the operators in the order of the rows' way. */
     public WiredDataflow(
             List<Operator> inputs,
+            Lookaheads lookaheads,
             List<DrivenOperator> operators,
             QueryWatermark watermark,
             StaticSlots staticSlots,
@@ -42,6 +44,7 @@ public final class WiredDataflow implements Dataflow {
                 .map(DrivenOperator::operator)
                 .toArray(StatefulOperator[]::new);
         this.inputs = inputs.stream().map(this::answeringAtOnce).toArray(Operator[]::new);
+        this.lookaheads = lookaheads;
         this.watermark = watermark;
         this.staticSlots = staticSlots;
         this.state = state;
@@ -72,6 +75,11 @@ public final class WiredDataflow implements Dataflow {
     @Override
     public Operator input(int stream) {
         return inputs[stream];
+    }
+
+    @Override
+    public Lookaheads lookaheads() {
+        return lookaheads;
     }
 
     @Override

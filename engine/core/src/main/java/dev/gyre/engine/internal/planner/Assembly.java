@@ -9,11 +9,13 @@ import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.dataflow.DrivenOperator;
 import dev.gyre.engine.internal.dataflow.InputWatermark;
+import dev.gyre.engine.internal.dataflow.Lookaheads;
 import dev.gyre.engine.internal.dataflow.QueryWatermark;
 import dev.gyre.engine.internal.dataflow.StaticSlots;
 import dev.gyre.engine.internal.dataflow.StaticTable;
 import dev.gyre.engine.internal.dataflow.WiredDataflow;
 import dev.gyre.engine.internal.plan.Aggregate;
+import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Watermark;
 import dev.gyre.engine.internal.planner.change.StateCatalog;
@@ -21,9 +23,12 @@ import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
+import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.join.LookupJoin;
 import dev.gyre.operators.internal.join.StreamJoin;
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
+import dev.gyre.operators.internal.stateful.Lookahead;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.OperatorCounters;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -38,6 +43,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a graph's operators, from the outputs back to the streams, since each is made with the one that it feeds. */
 final class Assembly {
@@ -50,6 +57,7 @@ final class Assembly {
     private final RowContext rows;
     private final ExpressionCompiler compiler;
     private final Map<Node, String> prefixes = new HashMap<>();
+    private final List<List<Lookahead>> lookaheads = new ArrayList<>();
     private final List<OperatorContext> contexts = new ArrayList<>();
     private final Map<UUID, InputWatermark> watermarks = new LinkedHashMap<>();
 
@@ -70,6 +78,7 @@ final class Assembly {
 
     Dataflow assemble(List<Operator> outputs) {
         nameState();
+        graph.streams().forEach(stream -> lookaheads.add(new ArrayList<>()));
         for (Node node : graph.statefulNodes()) {
             if (node.piece() instanceof Piece.Watch watch) {
                 watermarks.put(
@@ -90,6 +99,7 @@ final class Assembly {
         dropOrphans();
         return new WiredDataflow(
                 List.copyOf(entries),
+                new Lookaheads(lookaheads),
                 List.copyOf(driven),
                 new QueryWatermark(List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, rows),
                 new StaticSlots(List.copyOf(lookups)),
@@ -111,6 +121,7 @@ final class Assembly {
         if (piece instanceof Step step) {
             StatefulOperator operator = step.create(context, next);
             driven.addFirst(new DrivenOperator(step.state().kind(), operator, context.counters(), timing(node, step)));
+            lookAhead(operator.lookup(), step.input(), context);
             return operator instanceof StreamJoin join ? List.of(join, join.right()) : List.of(operator);
         }
         if (piece instanceof Piece.Stateless stateless) {
@@ -119,6 +130,7 @@ final class Assembly {
         if (piece instanceof TableJoin lookup) {
             LookupJoin join = new LookupJoin(lookup.spec(), context, next);
             lookups.addFirst(table -> join.use(((LoadedTable) table).table()));
+            lookAhead(join.lookup(), piece.inputs().get(0), context);
             return List.of(join);
         }
         if (piece instanceof Piece.Watch watch) {
@@ -130,6 +142,25 @@ final class Assembly {
             entries.addFirst(next);
         }
         return Collections.nCopies(node.inputs().size(), piece instanceof Piece.Refusal refusal ? refusal : next);
+    }
+
+    /** An operator can see its keys ahead if they are columns of one stream. */
+    private void lookAhead(@Nullable KeyedLookup lookup, Plan input, OperatorContext context) {
+        if (lookup == null) {
+            return;
+        }
+        List<SourceColumn> sources = lookup.key().stream()
+                .flatMap(value -> Stream.ofNullable(SourceColumn.of(input, value)))
+                .toList();
+        List<Relation> relations =
+                sources.stream().map(SourceColumn::relation).distinct().toList();
+        if (sources.size() == lookup.key().size()
+                && relations.size() == 1
+                && graph.streams().contains(relations.get(0))) {
+            List<Expression> columns =
+                    sources.stream().<Expression>map(SourceColumn::column).toList();
+            lookaheads.get(graph.streams().indexOf(relations.get(0))).add(new Lookahead(lookup, columns, context));
+        }
     }
 
     private DrivenOperator.Timing timing(Node node, Step step) {

@@ -18,6 +18,9 @@ public final class Cell {
     /** Well below what an {@code int} offset reaches, so that doubling a part cannot overflow. */
     public static final int MAX_BYTES = 1 << 28;
 
+    /** Up to here a loop clears bytes faster than the call into the JVM does. */
+    private static final int SHORT_BYTES = 256;
+
     private final SliceBuilder own = new SliceBuilder(Integer.MAX_VALUE - Long.BYTES);
     private UnsafeBuffer buffer = own.buffer();
     private int offset;
@@ -128,7 +131,13 @@ public final class Cell {
             own.clear().append(buffer, offset, length);
         }
         int start = own.extend(bytes);
-        own.buffer().setMemory(start, bytes, (byte) 0);
+        if (bytes <= SHORT_BYTES && bytes % Long.BYTES == 0) {
+            for (int at = start; at < start + bytes; at += Long.BYTES) {
+                own.buffer().putLong(at, 0);
+            }
+        } else {
+            own.buffer().setMemory(start, bytes, (byte) 0);
+        }
         viewOwn();
         return start;
     }

@@ -32,6 +32,7 @@ public final class FrameAggregator {
     private final int group;
     private final FeatureGroup spec;
     private final Accumulators accumulators;
+    private final int fixedBytes;
     private final @Nullable DistinctCounter distinct;
     private final Ranks ranks;
     private final Tree tree;
@@ -54,6 +55,7 @@ public final class FrameAggregator {
         this.group = group;
         this.spec = compiled.spec();
         this.accumulators = compiled.accumulators();
+        fixedBytes = accumulators.fixedBytes();
         this.distinct = distinct;
         this.ranks = ranks;
         this.tree = tree;
@@ -83,7 +85,7 @@ public final class FrameAggregator {
             out.setLong(firstIndex, distinct.count(from, to, last, start, end));
             return;
         }
-        result.clear(accumulators.fixedBytes());
+        result.clear(fixedBytes);
         if (tree.headFrom > 0) {
             addFromTree(from, to);
         } else {
@@ -131,7 +133,7 @@ public final class FrameAggregator {
         // An aggregate may throw half way.
         middleFrom = NONE;
         if (!known) {
-            middle.clear(accumulators.fixedBytes());
+            middle.clear(fixedBytes);
             tree.mergeLeaves(from, lastLeaf, this, middle);
             looseFrom = lastLeaf;
             middleTo = lastLeaf;
@@ -153,7 +155,7 @@ public final class FrameAggregator {
 
     /** Appends the summary of some entries of a node. */
     void appendSummary(SliceBuilder out, Node node, boolean branch, int from, int to) {
-        result.clear(accumulators.fixedBytes());
+        result.clear(fixedBytes);
         try {
             if (branch) {
                 for (int index = from; index < to; index++) {

@@ -6,6 +6,7 @@ import dev.gyre.operators.internal.codegen.Projection;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
 import java.util.ArrayList;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * head is branched, and its trailer holds the tree's numbers and a memo for each {@link FrameAggregator}.
  */
 public final class Timeline {
+    /** About eight small rows. The processor fetches a longer head by itself, as it is read in order. */
+    private static final int USUAL_HEAD_BYTES = 200;
+
     private final RowKey key;
     private final Projection columns;
     private final int[] oncePerTime;
@@ -79,6 +83,10 @@ public final class Timeline {
         ValueBag bag = new ValueBag(treeTable("values " + group.identity(), context), nodes.key);
         bags.add(bag);
         return new DistinctCounter(group.distinct(), group.spec().fromFirstRow(), bag, ranks, context);
+    }
+
+    public KeyedLookup lookup(List<Expression> partitionBy) {
+        return new KeyedLookup(partitionBy, () -> KeyedLookup.ifLarge(heads, head.cursor), USUAL_HEAD_BYTES);
     }
 
     public Ranks ranks() {

@@ -6,6 +6,7 @@ import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.dataflow.Lookaheads;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
@@ -133,6 +134,16 @@ public final class EventProcessor implements Rejections.Origin {
         }
         stream.input.onRow(stream.row);
         return rejections.endRow();
+    }
+
+    Lookaheads lookaheads() {
+        return dataflow.lookaheads();
+    }
+
+    /** Shows the operators a row that is yet to come. */
+    void note(Entry event, Lookaheads lookaheads) {
+        int stream = Events.stream(event);
+        lookaheads.note(stream, streams[stream].row.wrap(event.buffer(), event.offset(), Events.rowBytes(event)));
     }
 
     private @Nullable GyreException onSpecialRow(Entry event, Inlet stream, @Nullable Mailbox caller) {

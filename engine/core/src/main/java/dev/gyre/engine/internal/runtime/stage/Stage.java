@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.runtime.stage;
 import com.lmax.disruptor.Sequence;
 import dev.gyre.api.GyreException;
 import dev.gyre.checkpoint.internal.journal.Entry;
+import dev.gyre.engine.internal.dataflow.Lookaheads;
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import dev.gyre.engine.internal.runtime.agent.Doorbell;
 import dev.gyre.engine.internal.runtime.agent.Lifecycle;
@@ -10,6 +11,7 @@ import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.InputRing;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
+import dev.gyre.operators.internal.stateful.Lookahead;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ public final class Stage implements Agent {
     private final Turn turn = new Turn();
     private final Entry event = new Entry();
     private long next;
+    private long lookedAheadTo;
     private int sinceHousekeeping;
     private long positionAtLastLook = -1;
 
@@ -145,6 +148,9 @@ public final class Stage implements Agent {
         long last = Math.min(Math.min(through, first + BATCH_EVENTS - 1), synced == null ? through : synced.get());
         long sequence = first;
         while (sequence <= last && ring.isPublished(sequence) && !lifecycle.halted()) {
+            if (sequence >= lookedAheadTo) {
+                lookAhead(sequence, last);
+            }
             process(sequence++);
         }
         int events = (int) (sequence - first);
@@ -157,6 +163,26 @@ public final class Stage implements Agent {
             endBatch(events);
         }
         return events;
+    }
+
+    /** Has the state of the rows that wait fetched together. A row that waits alone, as most calls do, is not held up. */
+    private void lookAhead(long from, long last) {
+        Lookaheads lookaheads = processor.lookaheads();
+        if (from == last || !ring.isPublished(from + 1)) {
+            return;
+        }
+        long end = Math.min(last + 1, from + Lookahead.ROWS);
+        if (!lookaheads.begin()) {
+            lookedAheadTo = end;
+            return;
+        }
+        for (lookedAheadTo = from; lookedAheadTo < end && ring.isPublished(lookedAheadTo); lookedAheadTo++) {
+            ring.read(lookedAheadTo, event);
+            if (Events.kind(event) == Events.ROW) {
+                processor.note(event, lookaheads);
+            }
+        }
+        lookaheads.fetch();
     }
 
     private void process(long sequence) {

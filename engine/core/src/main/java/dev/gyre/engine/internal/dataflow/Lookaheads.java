@@ -1,0 +1,38 @@
+package dev.gyre.engine.internal.dataflow;
+
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.stateful.Lookahead;
+import java.util.List;
+
+/** Shows the rows that are about to enter a dataflow to the operators whose keys are columns of those rows. */
+public final class Lookaheads {
+    private final Lookahead[][] byStream;
+    private final Lookahead[] all;
+
+    public Lookaheads(List<List<Lookahead>> byStream) {
+        this.byStream =
+                byStream.stream().map(each -> each.toArray(Lookahead[]::new)).toArray(Lookahead[][]::new);
+        all = byStream.stream().flatMap(List::stream).toArray(Lookahead[]::new);
+    }
+
+    /** Starts on at most {@link Lookahead#ROWS} rows, and says whether any operator wants to see them. */
+    public boolean begin() {
+        boolean wanted = false;
+        for (Lookahead lookahead : all) {
+            wanted |= lookahead.begin();
+        }
+        return wanted;
+    }
+
+    public void note(int stream, BinaryRow row) {
+        for (Lookahead lookahead : byStream[stream]) {
+            lookahead.note(row);
+        }
+    }
+
+    public void fetch() {
+        for (Lookahead lookahead : all) {
+            lookahead.fetch();
+        }
+    }
+}
