@@ -1,16 +1,18 @@
 package dev.gyre;
 
+import dev.gyre.api.DataType;
 import dev.gyre.engine.internal.sql.Position;
 import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.engine.internal.sql.Terms;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link Functions} for arrays, maps and structs. */
+/** The part of {@link Functions} for arrays, maps and structs, also as JSON and CSV. */
 abstract class CollectionFunctions extends TextAndTimeFunctions {
     /** How many lambdas are being built around this point, which keeps the names of nested ones apart. */
     private static final ThreadLocal<Integer> OPEN_LAMBDAS = ThreadLocal.withInitial(() -> 0);
@@ -292,5 +294,65 @@ abstract class CollectionFunctions extends TextAndTimeFunctions {
         } finally {
             OPEN_LAMBDAS.set(open);
         }
+    }
+
+    public static Column cardinality(Column collection) {
+        return Column.call("cardinality", collection);
+    }
+
+    public static Column strToMap(Column text) {
+        return Column.call("str_to_map", text);
+    }
+
+    public static Column strToMap(Column text, Column entrySeparator, Column keySeparator) {
+        return Column.call("str_to_map", text, entrySeparator, keySeparator);
+    }
+
+    public static Column fromJson(Column json, DataType schema) {
+        return Column.call("from_json", json, schema.sql());
+    }
+
+    public static Column fromJson(Column json, DataType schema, Map<String, String> options) {
+        return Column.call("from_json", json, schema.sql(), options);
+    }
+
+    public static Column fromJson(Column json, String schema) {
+        return Column.call("from_json", json, schema);
+    }
+
+    public static Column fromJson(Column json, String schema, Map<String, String> options) {
+        return Column.call("from_json", json, schema, options);
+    }
+
+    public static Column fromJson(Column json, Column schema) {
+        return Column.call("from_json", json, schema);
+    }
+
+    public static Column toJson(Column value) {
+        return Column.call("to_json", value);
+    }
+
+    public static Column toJson(Column value, Map<String, String> options) {
+        return Column.call("to_json", value, options);
+    }
+
+    public static Column toCsv(Column value) {
+        return Column.call("to_csv", value);
+    }
+
+    public static Column toCsv(Column value, Map<String, String> options) {
+        return Column.call("to_csv", value, options);
+    }
+
+    public static Column fromCsv(Column csv, DataType schema, Map<String, String> options) {
+        return Column.call("from_csv", csv, schema.sql(), options);
+    }
+
+    public static Column getJsonObject(Column json, String path) {
+        return Column.call("get_json_object", json, path);
+    }
+
+    public static Column schemaOfJson(String json) {
+        return Column.call("schema_of_json", json);
     }
 }

@@ -355,4 +355,60 @@ abstract class NumberFunctions {
     public static Column assertTrue(Column condition, Column message) {
         return Column.call("assert_true", condition, message);
     }
+
+    public static Column e() {
+        return Column.call("e");
+    }
+
+    public static Column sec(Column radians) {
+        return Column.call("sec", radians);
+    }
+
+    public static Column csc(Column radians) {
+        return Column.call("csc", radians);
+    }
+
+    public static Column sign(Column number) {
+        return Column.call("sign", number);
+    }
+
+    public static Column chr(Column code) {
+        return Column.call("chr", code);
+    }
+
+    public static Column luhnCheck(Column digits) {
+        return Column.call("luhn_check", digits);
+    }
+
+    public static Column toNumber(Column text, Column format) {
+        return Column.call("to_number", text, format);
+    }
+
+    public static Column tryToNumber(Column text, Column format) {
+        return Column.call("try_to_number", text, format);
+    }
+
+    public static Column toChar(Column value, Column format) {
+        return Column.call("to_char", value, format);
+    }
+
+    public static Column toBinary(Column text, Column format) {
+        return Column.call("to_binary", text, format);
+    }
+
+    public static Column tryToBinary(Column text, Column format) {
+        return Column.call("try_to_binary", text, format);
+    }
+
+    public static Column makeDtInterval(Column days, Column hours, Column minutes, Column seconds) {
+        return Column.call("make_dt_interval", days, hours, minutes, seconds);
+    }
+
+    public static Column makeYmInterval(Column years, Column months) {
+        return Column.call("make_ym_interval", years, months);
+    }
+
+    public static Column dateFromUnixDate(Column days) {
+        return Column.call("date_from_unix_date", days);
+    }
 }

@@ -1,9 +1,6 @@
 package dev.gyre;
 
-import dev.gyre.api.DataType;
-import java.util.Map;
-
-/** The part of {@link Functions} for strings, JSON, dates and timestamps. */
+/** The part of {@link Functions} for strings, dates and timestamps. */
 abstract class TextAndTimeFunctions extends NumberFunctions {
     TextAndTimeFunctions() {}
 
@@ -215,52 +212,24 @@ abstract class TextAndTimeFunctions extends NumberFunctions {
         return Column.call("mask", text);
     }
 
-    public static Column fromJson(Column json, DataType schema) {
-        return Column.call("from_json", json, schema.sql());
+    public static Column like(Column text, Column pattern) {
+        return Column.call("like", text, pattern);
     }
 
-    public static Column fromJson(Column json, DataType schema, Map<String, String> options) {
-        return Column.call("from_json", json, schema.sql(), options);
+    public static Column ilike(Column text, Column pattern) {
+        return Column.call("ilike", text, pattern);
     }
 
-    public static Column fromJson(Column json, String schema) {
-        return Column.call("from_json", json, schema);
+    public static Column rlike(Column text, Column regex) {
+        return Column.call("rlike", text, regex);
     }
 
-    public static Column fromJson(Column json, String schema, Map<String, String> options) {
-        return Column.call("from_json", json, schema, options);
+    public static Column regexpSubstr(Column text, Column regex) {
+        return Column.call("regexp_substr", text, regex);
     }
 
-    public static Column fromJson(Column json, Column schema) {
-        return Column.call("from_json", json, schema);
-    }
-
-    public static Column toJson(Column value) {
-        return Column.call("to_json", value);
-    }
-
-    public static Column toJson(Column value, Map<String, String> options) {
-        return Column.call("to_json", value, options);
-    }
-
-    public static Column toCsv(Column value) {
-        return Column.call("to_csv", value);
-    }
-
-    public static Column toCsv(Column value, Map<String, String> options) {
-        return Column.call("to_csv", value, options);
-    }
-
-    public static Column fromCsv(Column csv, DataType schema, Map<String, String> options) {
-        return Column.call("from_csv", csv, schema.sql(), options);
-    }
-
-    public static Column getJsonObject(Column json, String path) {
-        return Column.call("get_json_object", json, path);
-    }
-
-    public static Column schemaOfJson(String json) {
-        return Column.call("schema_of_json", json);
+    public static Column regexpCount(Column text, Column regex) {
+        return Column.call("regexp_count", text, regex);
     }
 
     public static Column currentDate() {
@@ -477,5 +446,46 @@ abstract class TextAndTimeFunctions extends NumberFunctions {
 
     public static Column makeDate(Column year, Column month, Column day) {
         return Column.call("make_date", year, month, day);
+    }
+
+    public static Column makeTimestamp(
+            Column year, Column month, Column day, Column hour, Column minute, Column second) {
+        return Column.call("make_timestamp", year, month, day, hour, minute, second);
+    }
+
+    public static Column toTimestampNtz(Column value) {
+        return Column.call("to_timestamp_ntz", value);
+    }
+
+    public static Column toTimestampNtz(Column value, Column pattern) {
+        return Column.call("to_timestamp_ntz", value, pattern);
+    }
+
+    public static Column convertTimezone(Column source, Column target, Column time) {
+        return Column.call("convert_timezone", source, target, time);
+    }
+
+    public static Column datePart(Column field, Column source) {
+        return Column.call("date_part", field, source);
+    }
+
+    public static Column dayname(Column date) {
+        return Column.call("dayname", date);
+    }
+
+    public static Column monthname(Column date) {
+        return Column.call("monthname", date);
+    }
+
+    public static Column dateDiff(Column end, Column start) {
+        return Column.call("date_diff", end, start);
+    }
+
+    public static Column timestampAdd(String unit, Column quantity, Column time) {
+        return Column.call("timestampadd", unit, quantity, time);
+    }
+
+    public static Column timestampDiff(String unit, Column start, Column end) {
+        return Column.call("timestampdiff", unit, start, end);
     }
 }

@@ -6,6 +6,7 @@ import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.function.Coercion;
+import dev.gyre.operators.internal.function.FunctionDoc;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -46,13 +47,15 @@ public enum WindowFunction {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** How the reference shows a call. */
-    public String signature() {
+    private String signature() {
         return sqlName() + "(" + parameters + ")";
     }
 
-    public String doc() {
-        return doc;
+    public static List<FunctionDoc> reference() {
+        return Stream.of(values())
+                .map(function -> new FunctionDoc(
+                        "Window functions", function.sqlName(), List.of(), function.parameters, "", function.doc))
+                .toList();
     }
 
     /** Checks and completes a call. Arguments that are constant must have been folded to literals. */

@@ -6,6 +6,7 @@ import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.function.FunctionDoc;
 import dev.gyre.operators.internal.function.FunctionFamily;
 import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.Rule;
@@ -22,14 +23,52 @@ public final class PlanFunctions implements FunctionFamily {
     public static final String DURATION_MICROS = "#duration_micros";
     public static final String IS_ONE_ROW = "#is_one_row";
 
+    private static final String TITLE = "Time windows";
+
     @Override
     public String title() {
-        return "Time windows";
+        return TITLE;
     }
 
     @Override
     public List<Class<?>> classes() {
         return List.of(PlanFunctions.class, StructEdits.class);
+    }
+
+    /** The entries of the functions that the analyzer turns into steps of the plan, which no registry holds. */
+    public static List<FunctionDoc> reference() {
+        String rows = "Generators";
+        String outer = " The `_outer` form gives one row of nulls where there would be none.";
+        return List.of(
+                entry(
+                        TITLE,
+                        "window",
+                        "time, duration[, slide[, offset]]",
+                        "The tumbling or sliding windows that hold the time, each a struct of `start` and `end`."),
+                entry(
+                        TITLE,
+                        "session_window",
+                        "time, gap",
+                        "In `GROUP BY`, the session of the row's key. It ends when no row comes within the gap."),
+                entry("Aggregates", "grouping", "column", "1 if the row's grouping set leaves the column out, else 0."),
+                entry(
+                        "Aggregates",
+                        "grouping_id",
+                        "[column...]",
+                        "The `grouping` of the columns as bits, the first highest."),
+                entry(rows, "explode", "collection", "A row for each element of an array or entry of a map." + outer),
+                entry(rows, "posexplode", "collection", "As `explode`, with the index from 0 first." + outer),
+                entry(
+                        rows,
+                        "inline",
+                        "structs",
+                        "A row for each struct of an array, with a column for each field." + outer),
+                entry(rows, "json_tuple", "json, key...", "One row, with the text of each of these top-level fields."),
+                entry(rows, "stack", "rows, value...", "The values, dealt into so many rows."));
+    }
+
+    private static FunctionDoc entry(String family, String name, String arguments, String doc) {
+        return new FunctionDoc(family, name, List.of(), arguments, "", doc);
     }
 
     @Rule(

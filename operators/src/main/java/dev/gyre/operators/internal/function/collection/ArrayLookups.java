@@ -59,7 +59,7 @@ public final class ArrayLookups {
         return tryElementAt(array, position, element);
     }
 
-    @Scalar(name = "try_element_at", doc = "As `element_at`, but null beyond the ends.")
+    @Scalar(name = "try_element_at", doc = "Position 0 still fails.")
     @Sql("T")
     public static Value tryElementAt(@Sql(ARRAY) BinaryRow array, @Exact int position, @Scratch Value element) {
         return get(array, indexOf(position, array.size()), element);

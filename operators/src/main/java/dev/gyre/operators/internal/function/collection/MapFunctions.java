@@ -81,7 +81,7 @@ public final class MapFunctions {
         return ArrayLookups.position(entries.wrap(map).keys(), key, candidate, ordering) > 0;
     }
 
-    @Scalar(name = "element_at", aliases = "try_element_at", mismatch = "MAP_FUNCTION_DIFF_TYPES", canFail = false)
+    @Scalar(name = "element_at", tryName = "try_element_at", mismatch = "MAP_FUNCTION_DIFF_TYPES", canFail = false)
     @Sql("V")
     public static Value valueFor(
             @Sql(MAP) Slice map,

@@ -7,6 +7,7 @@ import dev.gyre.operators.internal.function.text.Digits;
 import dev.gyre.operators.internal.function.time.Micros;
 import dev.gyre.operators.internal.function.time.TimeText;
 import dev.gyre.operators.internal.function.time.Zone;
+import dev.gyre.operators.internal.row.Decimal;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import java.text.ParsePosition;
@@ -92,7 +93,7 @@ sealed interface PatternElement {
             int value = isShortYear() ? Math.abs(moment.get(field)) % 100 : moment.get(field);
             if (value < 0) {
                 out.appendByte('-');
-            } else if (sign == Sign.IF_NEGATIVE_OR_WIDE && value >= Digits.powerOfTen(minWidth)) {
+            } else if (sign == Sign.IF_NEGATIVE_OR_WIDE && value >= Decimal.powerOfTen(minWidth)) {
                 out.appendByte('+');
             }
             Digits.append(out, value, minWidth);
@@ -138,7 +139,7 @@ sealed interface PatternElement {
     record Fraction(int width) implements PatternElement {
         @Override
         public void format(Moment moment, SliceBuilder out) {
-            long scaled = moment.get(PatternField.MICROSECOND) * Digits.powerOfTen(width);
+            long scaled = moment.get(PatternField.MICROSECOND) * Decimal.powerOfTen(width);
             Digits.append(out, scaled / Micros.PER_SECOND, width);
         }
 

@@ -34,7 +34,7 @@ public final class IntervalConstructors {
         return IntervalArithmetic.addLengths(IntervalArithmetic.times(wholeMinutes, Micros.PER_MINUTE), seconds);
     }
 
-    @Rule(name = "make_dt_interval")
+    @Rule(name = "make_dt_interval", arguments = "[days[, hours[, minutes]]]")
     public static @Nullable Expression dayTime(Invocation call) {
         return call.withDefaults(0, ZERO, ZERO, ZERO, ZERO);
     }
@@ -45,7 +45,7 @@ public final class IntervalConstructors {
         return IntervalArithmetic.months((long) years * Dates.MONTHS_PER_YEAR + months, false);
     }
 
-    @Rule(name = "make_ym_interval")
+    @Rule(name = "make_ym_interval", arguments = "[years]")
     public static @Nullable Expression yearMonth(Invocation call) {
         return call.withDefaults(0, ZERO, ZERO);
     }

@@ -22,7 +22,7 @@ public final class Regexes {
             aliases = {"regexp", "regexp_like"},
             doc =
                     "Whether some part of the text matches one of Java's regular expressions. Also `text RLIKE regex`. Like all "
-                            + "`regexp` functions, it allocates only in a few constructs, such as a lookbehind or a repeated group.")
+                            + "`regexp` functions, it allocates only on rare paths of `java.util.regex`, and for `${name}` in a replacement.")
     public static boolean rlike(Slice text, Slice regex, Regex engine) {
         return engine.search(text, regex).find();
     }

@@ -13,9 +13,14 @@ public final class Casing {
     private static final int FINAL_SIGMA = 'ς';
     private static final int COMBINING_DOT = 0x307;
 
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
     private Casing() {}
 
-    @Scalar(name = "upper", aliases = "ucase", doc = "In upper case.")
+    @Scalar(
+            name = "upper",
+            aliases = "ucase",
+            doc = "In upper case. Only the rare letters that become several, such as ligatures, allocate.")
     public static Slice upper(Slice text, SliceBuilder out) {
         for (int at = flipAscii(text, 'a', 'z', out); at < text.length(); at = Utf8.next(text, at)) {
             int character = Utf8.codePointAt(text, at);
@@ -54,13 +59,20 @@ public final class Casing {
     private static int flipAscii(Slice text, char first, char last, SliceBuilder out) {
         int length = Utf8.asciiEnd(text, 0);
         int start = out.extend(length);
-        for (int i = 0; i < length; i++) {
-            byte character = text.byteAt(i);
-            out.buffer()
-                    .putByte(
-                            start + i, character >= first && character <= last ? (byte) (character ^ 0x20) : character);
+        int at = 0;
+        for (; at + Long.BYTES <= length; at += Long.BYTES) {
+            out.buffer().putLong(start + at, flip(text.longAt(at), first, last));
+        }
+        for (; at < length; at++) {
+            out.buffer().putByte(start + at, (byte) flip(text.byteAt(at), first, last));
         }
         return length;
+    }
+
+    /** Eight characters at once. Each sum carries into the top bit of the bytes that reach its bound. */
+    private static long flip(long characters, char first, char last) {
+        long inRange = (characters + (0x80 - first) * EACH_BYTE) & ~(characters + (0x7F - last) * EACH_BYTE);
+        return characters ^ ((inRange & (EACH_BYTE << 7)) >>> 2);
     }
 
     private static void appendLower(SliceBuilder out, Slice text, int at) {

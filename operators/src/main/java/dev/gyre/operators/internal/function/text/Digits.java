@@ -1,22 +1,15 @@
 package dev.gyre.operators.internal.function.text;
 
+import dev.gyre.operators.internal.row.Decimal;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
-import java.util.stream.LongStream;
 
 /** Reads and writes runs of ASCII digits without allocating. */
 public final class Digits {
     /** The most digits that always fit in a {@code long}. */
     public static final int MAX_IN_LONG = 18;
 
-    private static final long[] POWERS_OF_TEN =
-            LongStream.iterate(1, power -> power * 10).limit(MAX_IN_LONG + 1).toArray();
-
     private Digits() {}
-
-    public static long powerOfTen(int exponent) {
-        return POWERS_OF_TEN[exponent];
-    }
 
     public static boolean isDigit(int character) {
         return character >= '0' && character <= '9';
@@ -43,7 +36,7 @@ public final class Digits {
     /** The value of the digits after a point, in units of {@code 10^-scale}. Further digits are dropped. */
     public static long fraction(Slice text, int from, int to, int scale) {
         int kept = Math.min(to - from, scale);
-        return value(text, from, from + kept) * POWERS_OF_TEN[scale - kept];
+        return value(text, from, from + kept) * Decimal.powerOfTen(scale - kept);
     }
 
     /** The number of digits, without the sign. Zero has one. */

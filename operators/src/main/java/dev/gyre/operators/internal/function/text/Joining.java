@@ -29,7 +29,7 @@ public final class Joining {
             name = "concat",
             aliases = "||",
             arguments = "value...",
-            doc = "The strings, binary values or arrays one after another; null if any is. Also `a || b`.")
+            doc = "The strings, binary values or arrays one after another; null if any is. ")
     public static Expression concat(Invocation call) {
         if (call.arguments().stream().anyMatch(argument -> argument.type() instanceof ArrayType)) {
             if (!call.arguments().stream().allMatch(argument -> argument.type() instanceof ArrayType)) {

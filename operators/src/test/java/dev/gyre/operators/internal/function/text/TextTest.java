@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.SliceBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the scanning of bytes against {@link String}. */
@@ -57,6 +60,17 @@ class TextTest {
             }
         }
         assertThat(made).isEmpty();
+    }
+
+    @Test
+    void changesTheCaseOfEveryCharacterAsJavaDoes() {
+        String text = IntStream.range(0, Character.MIN_SURROGATE)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining(" "));
+        SliceBuilder out = new SliceBuilder(1 << 20);
+
+        assertThat(Casing.upper(Slice.of(text), out.clear())).hasToString(text.toUpperCase(Locale.ROOT));
+        assertThat(Casing.lower(Slice.of(text), out.clear())).hasToString(text.toLowerCase(Locale.ROOT));
     }
 
     private String mostlyOneLetter(int length) {
