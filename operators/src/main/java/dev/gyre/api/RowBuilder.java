@@ -9,6 +9,8 @@ import dev.gyre.operators.internal.row.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +22,23 @@ public final class RowBuilder {
 
     private final StructType schema;
     private final DataType[] types;
-    private final long[] unset;
+    private final long[] unsetRest;
+private final long allFirst;
     private final RowWriter writer;
     private final SliceBuilder scratch;
     private final RowView view;
-    private boolean built;
+    
+// A bit for each of the first 64 columns: whether it has the type, and whether it is still to be set.
+private final long ints;
+private final long longs;
+private final long doubles;
+private final long timestamps;
+private long unsetFirst;
+
+/** Whether the row has a null or a tail, which must be cleared before the next. Other rows are just written over. */
+private boolean untidy;
+
+private boolean built;
 
     /** A builder of rows of up to 16 MiB. */
     public RowBuilder(StructType schema) {
@@ -34,19 +48,29 @@ public final class RowBuilder {
     public RowBuilder(StructType schema, int maxRowBytes) {
         this.schema = schema;
         types = schema.fields().stream().map(StructField::dataType).toArray(DataType[]::new);
-        unset = new long[(types.length + Long.SIZE - 1) / Long.SIZE];
+        unsetRest = new long[Math.max(0, types.length - 1) / Long.SIZE];
+allFirst = firstColumns(types, type -> true);
+ints = firstColumns(types, type -> type == DataType.INT || type == DataType.BIGINT);
+longs = firstColumns(types, type -> type == DataType.BIGINT);
+doubles = firstColumns(types, type -> type == DataType.DOUBLE);
+timestamps = firstColumns(types, RowBuilder::isTimestamp);
         writer = new RowWriter(types.length, maxRowBytes);
         scratch = new SliceBuilder(maxRowBytes);
-        view = new RowView(schema);
-        clear();
-    }
+        view = new RowView(schema, writer.row());
+clear(); }
+
+private static long firstColumns(DataType[] types, Predicate<DataType> wanted) {
+return IntStream.range(0, Math.min(types.length, Long.SIZE)).filter(index -> wanted.test(types[index])).mapToLong(index -> 1L << index).sum();
+}
 
     /** Forgets what has been set since the last row. */
     public RowBuilder clear() {
-        writer.reset();
-        for (int word = 0; word < unset.length; word++) {
-            int columns = types.length - word * Long.SIZE;
-            unset[word] = columns >= Long.SIZE ? -1L : (1L << columns) - 1;
+        writer.reset().row();
+unsetFirst = allFirst;
+untidy = unsetRest.length > 0;
+        for (int word = 0; word < unsetRest.length; word++) {
+            int columns = types.length - (word + 1) * Long.SIZE;
+            unsetRest[word] = columns >= Long.SIZE ? -1L : (1L << columns) - 1;
         }
         built = false;
         return this;
@@ -54,17 +78,20 @@ public final class RowBuilder {
 
     /** The row, valid until this builder's next use. Every column must have been set since the last one. */
     public Row build() {
-        if (built) {
-            clear();
-        }
-        built = true;
-        for (int word = 0; word < unset.length; word++) {
-            if (unset[word] != 0) {
-                throw notSet(word * Long.SIZE + Long.numberOfTrailingZeros(unset[word]));
-            }
-        }
-        return view.wrap(writer.row());
-    }
+if (unsetFirst != 0 || untidy) { return buildUntidy(); }
+unsetFirst = allFirst;
+return view;
+}
+
+private Row buildUntidy() {
+if (built) { clear(); }
+for (int word = 0; word <= unsetRest.length; word++) {
+long unset = word == 0 ? unsetFirst : unsetRest[word - 1];
+if (unset != 0) { throw refuse(notSet(word * Long.SIZE + Long.numberOfTrailingZeros(unset))); }
+}
+built = true;
+return view.wrap(writer.row());
+}
 
     public RowBuilder setNull(int index) {
         type(index);
@@ -74,7 +101,8 @@ public final class RowBuilder {
                     "A null cannot go in %s, which is declared NOT NULL.".formatted(Columns.describe(schema, index))));
         }
         writer.setNull(index);
-        return done(index);
+untidy = true;
+return done(index);
     }
 
     public RowBuilder setBoolean(int index, boolean value) {
@@ -89,13 +117,13 @@ public final class RowBuilder {
         return type(index) == DataType.SMALLINT ? slot(index, true, value, "setShort") : setInt(index, value);
     }
 
-    public RowBuilder setInt(int index, int value) {
+    public RowBuilder setInt(int index, int value) { if (setsFirstTime(index, ints, value)) { return this; }
         DataType type = type(index);
         return slot(index, type == DataType.INT || type == DataType.BIGINT, value, "setInt");
     }
 
     public RowBuilder setLong(int index, long value) {
-        return slot(index, type(index) == DataType.BIGINT, value, "setLong");
+        return setsFirstTime(index, longs, value) ? this : slot(index, type(index) == DataType.BIGINT, value, "setLong");
     }
 
     public RowBuilder setFloat(int index, float value) {
@@ -105,22 +133,23 @@ public final class RowBuilder {
     }
 
     public RowBuilder setDouble(int index, double value) {
-        return slot(index, type(index) == DataType.DOUBLE, Double.doubleToLongBits(value), "setDouble");
+        long bits = Double.doubleToLongBits(value);
+return setsFirstTime(index, doubles, bits) ? this : slot(index, type(index) == DataType.DOUBLE, bits, "setDouble");
     }
 
     public RowBuilder setEpochMicros(int index, long micros) {
-        return slot(index, isTimestamp(index), micros, "setEpochMicros");
+        return setsFirstTime(index, timestamps, micros) ? this : slot(index, isTimestamp(type(index)), micros, "setEpochMicros");
     }
 
     public RowBuilder setEpochMillis(int index, long millis) {
-        boolean fits = isTimestamp(index);
         if (millis > Long.MAX_VALUE / MICROS_PER_MILLI || millis < Long.MIN_VALUE / MICROS_PER_MILLI) {
-            throw refuse(new GyreException(
-                    "DATETIME_OVERFLOW",
+            type(index);
+throw refuse(new GyreException("DATETIME_OVERFLOW",
                     "%d milliseconds are too many for %s. Is the value in a smaller unit?"
                             .formatted(millis, Columns.describe(schema, index))));
         }
-        return slot(index, fits, millis * MICROS_PER_MILLI, "setEpochMillis");
+        long micros = millis * MICROS_PER_MILLI;
+return setsFirstTime(index, timestamps, micros) ? this : slot(index, isTimestamp(type(index)), micros, "setEpochMillis");
     }
 
     public RowBuilder setInstant(int index, @Nullable Instant value) {
@@ -177,8 +206,16 @@ public final class RowBuilder {
         return present(index);
     }
 
-    private boolean isTimestamp(int index) {
-        DataType type = type(index);
+    /** The usual case, with one test for the index, the type and the state. Tells whether it applied. */
+private boolean setsFirstTime(int index, long columns, long value) {
+long bit = 1L << index;
+if (index >>> 6 != 0 || (columns & unsetFirst & bit) == 0) { return false; }
+unsetFirst ^= bit;
+writer.setLong(index, value);
+return true;
+}
+
+private static boolean isTimestamp(DataType type) {
         return type == DataType.TIMESTAMP || type == DataType.TIMESTAMP_NTZ;
     }
 
@@ -210,15 +247,13 @@ public final class RowBuilder {
         }
     }
 
-    private RowBuilder present(int index) {
-        if ((unset[index >>> 6] & (1L << index)) == 0) {
-            writer.clearNull(index);
-        }
+    private RowBuilder present(int index) { untidy |= writer.hasTail();
+        if (untidy) { writer.clearNull(index); }
         return done(index);
     }
 
     private RowBuilder done(int index) {
-        unset[index >>> 6] &= ~(1L << index);
+        if (index < Long.SIZE) { unsetFirst &= ~(1L << index); } else { unsetRest[(index >>> 6) - 1] &= ~(1L << index); }
         return this;
     }
 

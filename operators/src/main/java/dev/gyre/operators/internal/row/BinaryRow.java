@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.row;
 
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable view of a row, a struct, or the elements of an array. It knows how many fields there are but not their
@@ -20,7 +21,9 @@ import org.agrona.concurrent.UnsafeBuffer;
  */
 public final class BinaryRow {
     private UnsafeBuffer buffer = Slice.NOTHING;
-    private int offset;
+    private byte @Nullable [] array;
+private int arrayOffset;
+private int offset;
     private int length;
     private int size;
     private int nullBytes;
@@ -46,9 +49,8 @@ public final class BinaryRow {
     @SuppressWarnings("ReferenceEquality")
     public BinaryRow wrap(UnsafeBuffer buffer, int offset, int length) {
         // Storing a reference costs a collector's write barrier, and the buffer is nearly always the same.
-        if (this.buffer != buffer) {
-            this.buffer = buffer;
-        }
+        if (this.buffer != buffer || array != buffer.byteArray()) { this.buffer = buffer; array = buffer.byteArray(); }
+arrayOffset = offset + buffer.wrapAdjustment();
         this.offset = offset;
         this.length = length;
         return this;
@@ -84,7 +86,7 @@ public final class BinaryRow {
     }
 
     public boolean isNull(int index) {
-        return (buffer.getLong(offset + (index >>> 6) * Long.BYTES) & (1L << index)) != 0;
+        return (word((index >>> 6) * Long.BYTES) & (1L << index)) != 0;
     }
 
     public boolean getBoolean(int index) {
@@ -105,8 +107,9 @@ public final class BinaryRow {
 
     /** Also the raw slot of any field. */
     public long getLong(int index) {
-        return buffer.getLong(offset + nullBytes + index * Long.BYTES);
-    }
+        return word(nullBytes + index * Long.BYTES); }
+
+private long word(int at) { byte[] bytes = array; return bytes != null ? Words.get(bytes, arrayOffset + at) : buffer.getLong(offset + at); }
 
     public float getFloat(int index) {
         return Float.intBitsToFloat(getInt(index));

@@ -1,11 +1,14 @@
 package dev.gyre.operators.internal.row;
 
+import java.util.Arrays;
+
 /** Builds one row or struct after another in a buffer of its own: {@link #reset}, set every field, take the row. */
 public final class RowWriter extends FieldWriter {
     private final int nullBytes;
     private final int fixedBytes;
     private final SliceBuilder bytes;
     private final BinaryRow row;
+private byte[] array;
 
     public RowWriter(int size, int maxBytes) {
         nullBytes = BinaryRow.nullBytes(size);
@@ -13,43 +16,46 @@ public final class RowWriter extends FieldWriter {
         bytes = new SliceBuilder(maxBytes);
         bytes.extend(fixedBytes);
         row = new BinaryRow(size);
+array = bytes.buffer().byteArray();
     }
 
     /** Starts a row. Slots keep their old content until they are set. */
     public RowWriter reset() {
         bytes.truncate(fixedBytes);
-        for (int word = 0; word < nullBytes; word += Long.BYTES) {
-            bytes.buffer().putLong(word, 0);
-        }
+        Words.put(array, 0, 0);
+if (nullBytes > Long.BYTES) { Arrays.fill(array, Long.BYTES, nullBytes, (byte) 0); }
         return this;
     }
 
     @Override
     public void setNull(int index) {
         int word = (index >>> 6) * Long.BYTES;
-        bytes.buffer().putLong(word, bytes.buffer().getLong(word) | (1L << index));
+        Words.put(array, word, Words.get(array, word) | (1L << index));
         setLong(index, 0);
     }
 
     /** Takes back {@link #setNull}, for a field that is set twice. */
     public void clearNull(int index) {
         int word = (index >>> 6) * Long.BYTES;
-        bytes.buffer().putLong(word, bytes.buffer().getLong(word) & ~(1L << index));
+        Words.put(array, word, Words.get(array, word) & ~(1L << index));
     }
 
     @Override
     public void setLong(int index, long value) {
-        bytes.buffer().putLong(nullBytes + index * Long.BYTES, value);
+        Words.put(array, nullBytes + index * Long.BYTES, value);
     }
 
     @Override
     public void setSlice(int index, Slice value) {
         long start = bytes.length();
         bytes.appendPadded(value);
+array = bytes.buffer().byteArray();
         setLong(index, (start << Integer.SIZE) | value.length());
     }
 
-    /** The row, valid until this writer next changes. */
+    public boolean hasTail() { return bytes.length() > fixedBytes; }
+
+/** The row, valid until this writer next changes. */
     public BinaryRow row() {
         return row.wrap(bytes.buffer(), 0, bytes.length());
     }

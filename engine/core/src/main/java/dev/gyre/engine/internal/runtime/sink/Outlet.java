@@ -11,8 +11,7 @@ public interface Outlet {
 
     void write(BinaryRow row, OutputNumber number);
 
-    /** The stage has run out of events for now. */
-    default void flush() {}
+    
 
     default void endBatch(long batchId) {}
 

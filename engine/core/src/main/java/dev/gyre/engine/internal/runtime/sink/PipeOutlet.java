@@ -63,8 +63,8 @@ public final class PipeOutlet implements Outlet {
         mark(END_EPOCH, epoch);
     }
 
-    @Override
-    public void flush() {
+    /** The stage has run out of events for now, so the sink may have what it has written. */
+public void flush() {
         if (unannounced) {
             unannounced = false;
             pipe.publish();

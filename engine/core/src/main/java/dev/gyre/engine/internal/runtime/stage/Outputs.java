@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.runtime.stage;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.sink.Numbering;
 import dev.gyre.engine.internal.runtime.sink.Outlet;
+import dev.gyre.engine.internal.runtime.sink.PipeOutlet;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.row.BinaryRow;
 import java.util.ArrayList;
@@ -16,7 +17,8 @@ public final class Outputs {
     private static final int UNLIMITED = Integer.MAX_VALUE;
 
     private final Port[] ports;
-    private final int results;
+    private final PipeOutlet[] pipes;
+private final int results;
     private long generation;
     private long position;
     private @Nullable Mailbox caller;
@@ -26,7 +28,8 @@ public final class Outputs {
     /** The first outlets are those of the query's results. One more may follow, for the dead letters. */
     public Outputs(List<Outlet> outlets, int results) {
         ports = outlets.stream().map(Port::new).toArray(Port[]::new);
-        this.results = results;
+        pipes = outlets.stream().filter(PipeOutlet.class::isInstance).toArray(PipeOutlet[]::new);
+this.results = results;
     }
 
     /** Where the dataflow sends each result. */
@@ -70,11 +73,7 @@ public final class Outputs {
         ports[results].write(letter);
     }
 
-    void flush() {
-        for (Port port : ports) {
-            port.outlet.flush();
-        }
-    }
+    void flush() { for (PipeOutlet pipe : pipes) { pipe.flush(); } }
 
     boolean anyInBatch() {
         return Stream.of(ports).anyMatch(port -> port.rows > 0);

@@ -10,8 +10,7 @@ final class Turn {
     private final AtomicLong holder = new AtomicLong(FREE);
 
     boolean tryTake() {
-        return holder.getOpaque() == FREE
-                && holder.compareAndSet(FREE, Thread.currentThread().getId());
+        return holder.getOpaque() == FREE && holder.compareAndSet(FREE, Thread.currentThread().getId());
     }
 
     void release() {
@@ -19,7 +18,7 @@ final class Turn {
     }
 
     boolean heldByCaller() {
-        return holder.getOpaque() == Thread.currentThread().getId();
+        return holder.getPlain() == Thread.currentThread().getId();
     }
 
     /** Takes it for good, if it is free. */
