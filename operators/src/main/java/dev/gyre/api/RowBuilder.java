@@ -23,22 +23,22 @@ public final class RowBuilder {
     private final StructType schema;
     private final DataType[] types;
     private final long[] unsetRest;
-private final long allFirst;
+    private final long allFirst;
     private final RowWriter writer;
     private final SliceBuilder scratch;
     private final RowView view;
-    
-// A bit for each of the first 64 columns: whether it has the type, and whether it is still to be set.
-private final long ints;
-private final long longs;
-private final long doubles;
-private final long timestamps;
-private long unsetFirst;
 
-/** Whether the row has a null or a tail, which must be cleared before the next. Other rows are just written over. */
-private boolean untidy;
+    // A bit for each of the first 64 columns: whether it has the type, and whether it is still to be set.
+    private final long ints;
+    private final long longs;
+    private final long doubles;
+    private final long timestamps;
+    private long unsetFirst;
 
-private boolean built;
+    /** Whether the row has a null or a tail, which must be cleared before the next. Other rows are just written over. */
+    private boolean untidy;
+
+    private boolean built;
 
     /** A builder of rows of up to 16 MiB. */
     public RowBuilder(StructType schema) {
@@ -49,25 +49,29 @@ private boolean built;
         this.schema = schema;
         types = schema.fields().stream().map(StructField::dataType).toArray(DataType[]::new);
         unsetRest = new long[Math.max(0, types.length - 1) / Long.SIZE];
-allFirst = firstColumns(types, type -> true);
-ints = firstColumns(types, type -> type == DataType.INT || type == DataType.BIGINT);
-longs = firstColumns(types, type -> type == DataType.BIGINT);
-doubles = firstColumns(types, type -> type == DataType.DOUBLE);
-timestamps = firstColumns(types, RowBuilder::isTimestamp);
+        allFirst = firstColumns(types, type -> true);
+        ints = firstColumns(types, type -> type == DataType.INT || type == DataType.BIGINT);
+        longs = firstColumns(types, type -> type == DataType.BIGINT);
+        doubles = firstColumns(types, type -> type == DataType.DOUBLE);
+        timestamps = firstColumns(types, RowBuilder::isTimestamp);
         writer = new RowWriter(types.length, maxRowBytes);
         scratch = new SliceBuilder(maxRowBytes);
         view = new RowView(schema, writer.row());
-clear(); }
+        clear();
+    }
 
-private static long firstColumns(DataType[] types, Predicate<DataType> wanted) {
-return IntStream.range(0, Math.min(types.length, Long.SIZE)).filter(index -> wanted.test(types[index])).mapToLong(index -> 1L << index).sum();
-}
+    private static long firstColumns(DataType[] types, Predicate<DataType> wanted) {
+        return IntStream.range(0, Math.min(types.length, Long.SIZE))
+                .filter(index -> wanted.test(types[index]))
+                .mapToLong(index -> 1L << index)
+                .sum();
+    }
 
     /** Forgets what has been set since the last row. */
     public RowBuilder clear() {
         writer.reset().row();
-unsetFirst = allFirst;
-untidy = unsetRest.length > 0;
+        unsetFirst = allFirst;
+        untidy = unsetRest.length > 0;
         for (int word = 0; word < unsetRest.length; word++) {
             int columns = types.length - (word + 1) * Long.SIZE;
             unsetRest[word] = columns >= Long.SIZE ? -1L : (1L << columns) - 1;
@@ -78,20 +82,26 @@ untidy = unsetRest.length > 0;
 
     /** The row, valid until this builder's next use. Every column must have been set since the last one. */
     public Row build() {
-if (unsetFirst != 0 || untidy) { return buildUntidy(); }
-unsetFirst = allFirst;
-return view;
-}
+        if (unsetFirst != 0 || untidy) {
+            return buildUntidy();
+        }
+        unsetFirst = allFirst;
+        return view;
+    }
 
-private Row buildUntidy() {
-if (built) { clear(); }
-for (int word = 0; word <= unsetRest.length; word++) {
-long unset = word == 0 ? unsetFirst : unsetRest[word - 1];
-if (unset != 0) { throw refuse(notSet(word * Long.SIZE + Long.numberOfTrailingZeros(unset))); }
-}
-built = true;
-return view.wrap(writer.row());
-}
+    private Row buildUntidy() {
+        if (built) {
+            clear();
+        }
+        for (int word = 0; word <= unsetRest.length; word++) {
+            long unset = word == 0 ? unsetFirst : unsetRest[word - 1];
+            if (unset != 0) {
+                throw refuse(notSet(word * Long.SIZE + Long.numberOfTrailingZeros(unset)));
+            }
+        }
+        built = true;
+        return view.wrap(writer.row());
+    }
 
     public RowBuilder setNull(int index) {
         type(index);
@@ -101,8 +111,8 @@ return view.wrap(writer.row());
                     "A null cannot go in %s, which is declared NOT NULL.".formatted(Columns.describe(schema, index))));
         }
         writer.setNull(index);
-untidy = true;
-return done(index);
+        untidy = true;
+        return done(index);
     }
 
     public RowBuilder setBoolean(int index, boolean value) {
@@ -117,13 +127,18 @@ return done(index);
         return type(index) == DataType.SMALLINT ? slot(index, true, value, "setShort") : setInt(index, value);
     }
 
-    public RowBuilder setInt(int index, int value) { if (setsFirstTime(index, ints, value)) { return this; }
+    public RowBuilder setInt(int index, int value) {
+        if (setsFirstTime(index, ints, value)) {
+            return this;
+        }
         DataType type = type(index);
         return slot(index, type == DataType.INT || type == DataType.BIGINT, value, "setInt");
     }
 
     public RowBuilder setLong(int index, long value) {
-        return setsFirstTime(index, longs, value) ? this : slot(index, type(index) == DataType.BIGINT, value, "setLong");
+        return setsFirstTime(index, longs, value)
+                ? this
+                : slot(index, type(index) == DataType.BIGINT, value, "setLong");
     }
 
     public RowBuilder setFloat(int index, float value) {
@@ -134,22 +149,29 @@ return done(index);
 
     public RowBuilder setDouble(int index, double value) {
         long bits = Double.doubleToLongBits(value);
-return setsFirstTime(index, doubles, bits) ? this : slot(index, type(index) == DataType.DOUBLE, bits, "setDouble");
+        return setsFirstTime(index, doubles, bits)
+                ? this
+                : slot(index, type(index) == DataType.DOUBLE, bits, "setDouble");
     }
 
     public RowBuilder setEpochMicros(int index, long micros) {
-        return setsFirstTime(index, timestamps, micros) ? this : slot(index, isTimestamp(type(index)), micros, "setEpochMicros");
+        return setsFirstTime(index, timestamps, micros)
+                ? this
+                : slot(index, isTimestamp(type(index)), micros, "setEpochMicros");
     }
 
     public RowBuilder setEpochMillis(int index, long millis) {
         if (millis > Long.MAX_VALUE / MICROS_PER_MILLI || millis < Long.MIN_VALUE / MICROS_PER_MILLI) {
             type(index);
-throw refuse(new GyreException("DATETIME_OVERFLOW",
+            throw refuse(new GyreException(
+                    "DATETIME_OVERFLOW",
                     "%d milliseconds are too many for %s. Is the value in a smaller unit?"
                             .formatted(millis, Columns.describe(schema, index))));
         }
         long micros = millis * MICROS_PER_MILLI;
-return setsFirstTime(index, timestamps, micros) ? this : slot(index, isTimestamp(type(index)), micros, "setEpochMillis");
+        return setsFirstTime(index, timestamps, micros)
+                ? this
+                : slot(index, isTimestamp(type(index)), micros, "setEpochMillis");
     }
 
     public RowBuilder setInstant(int index, @Nullable Instant value) {
@@ -207,15 +229,17 @@ return setsFirstTime(index, timestamps, micros) ? this : slot(index, isTimestamp
     }
 
     /** The usual case, with one test for the index, the type and the state. Tells whether it applied. */
-private boolean setsFirstTime(int index, long columns, long value) {
-long bit = 1L << index;
-if (index >>> 6 != 0 || (columns & unsetFirst & bit) == 0) { return false; }
-unsetFirst ^= bit;
-writer.setLong(index, value);
-return true;
-}
+    private boolean setsFirstTime(int index, long columns, long value) {
+        long bit = 1L << index;
+        if (index >>> 6 != 0 || (columns & unsetFirst & bit) == 0) {
+            return false;
+        }
+        unsetFirst ^= bit;
+        writer.setLong(index, value);
+        return true;
+    }
 
-private static boolean isTimestamp(DataType type) {
+    private static boolean isTimestamp(DataType type) {
         return type == DataType.TIMESTAMP || type == DataType.TIMESTAMP_NTZ;
     }
 
@@ -247,13 +271,20 @@ private static boolean isTimestamp(DataType type) {
         }
     }
 
-    private RowBuilder present(int index) { untidy |= writer.hasTail();
-        if (untidy) { writer.clearNull(index); }
+    private RowBuilder present(int index) {
+        untidy |= writer.hasTail();
+        if (untidy) {
+            writer.clearNull(index);
+        }
         return done(index);
     }
 
     private RowBuilder done(int index) {
-        if (index < Long.SIZE) { unsetFirst &= ~(1L << index); } else { unsetRest[(index >>> 6) - 1] &= ~(1L << index); }
+        if (index < Long.SIZE) {
+            unsetFirst &= ~(1L << index);
+        } else {
+            unsetRest[(index >>> 6) - 1] &= ~(1L << index);
+        }
         return this;
     }
 

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class BinaryRow {
     private UnsafeBuffer buffer = Slice.NOTHING;
     private byte @Nullable [] array;
-private int arrayOffset;
-private int offset;
+    private int arrayOffset;
+    private int offset;
     private int length;
     private int size;
     private int nullBytes;
@@ -49,8 +49,11 @@ private int offset;
     @SuppressWarnings("ReferenceEquality")
     public BinaryRow wrap(UnsafeBuffer buffer, int offset, int length) {
         // Storing a reference costs a collector's write barrier, and the buffer is nearly always the same.
-        if (this.buffer != buffer || array != buffer.byteArray()) { this.buffer = buffer; array = buffer.byteArray(); }
-arrayOffset = offset + buffer.wrapAdjustment();
+        if (this.buffer != buffer || array != buffer.byteArray()) {
+            this.buffer = buffer;
+            array = buffer.byteArray();
+        }
+        arrayOffset = offset + buffer.wrapAdjustment();
         this.offset = offset;
         this.length = length;
         return this;
@@ -107,9 +110,13 @@ arrayOffset = offset + buffer.wrapAdjustment();
 
     /** Also the raw slot of any field. */
     public long getLong(int index) {
-        return word(nullBytes + index * Long.BYTES); }
+        return word(nullBytes + index * Long.BYTES);
+    }
 
-private long word(int at) { byte[] bytes = array; return bytes != null ? Words.get(bytes, arrayOffset + at) : buffer.getLong(offset + at); }
+    private long word(int at) {
+        byte[] bytes = array;
+        return bytes != null ? Words.get(bytes, arrayOffset + at) : buffer.getLong(offset + at);
+    }
 
     public float getFloat(int index) {
         return Float.intBitsToFloat(getInt(index));

@@ -8,7 +8,7 @@ public final class RowWriter extends FieldWriter {
     private final int fixedBytes;
     private final SliceBuilder bytes;
     private final BinaryRow row;
-private byte[] array;
+    private byte[] array;
 
     public RowWriter(int size, int maxBytes) {
         nullBytes = BinaryRow.nullBytes(size);
@@ -16,14 +16,16 @@ private byte[] array;
         bytes = new SliceBuilder(maxBytes);
         bytes.extend(fixedBytes);
         row = new BinaryRow(size);
-array = bytes.buffer().byteArray();
+        array = bytes.buffer().byteArray();
     }
 
     /** Starts a row. Slots keep their old content until they are set. */
     public RowWriter reset() {
         bytes.truncate(fixedBytes);
         Words.put(array, 0, 0);
-if (nullBytes > Long.BYTES) { Arrays.fill(array, Long.BYTES, nullBytes, (byte) 0); }
+        if (nullBytes > Long.BYTES) {
+            Arrays.fill(array, Long.BYTES, nullBytes, (byte) 0);
+        }
         return this;
     }
 
@@ -49,13 +51,15 @@ if (nullBytes > Long.BYTES) { Arrays.fill(array, Long.BYTES, nullBytes, (byte) 0
     public void setSlice(int index, Slice value) {
         long start = bytes.length();
         bytes.appendPadded(value);
-array = bytes.buffer().byteArray();
+        array = bytes.buffer().byteArray();
         setLong(index, (start << Integer.SIZE) | value.length());
     }
 
-    public boolean hasTail() { return bytes.length() > fixedBytes; }
+    public boolean hasTail() {
+        return bytes.length() > fixedBytes;
+    }
 
-/** The row, valid until this writer next changes. */
+    /** The row, valid until this writer next changes. */
     public BinaryRow row() {
         return row.wrap(bytes.buffer(), 0, bytes.length());
     }

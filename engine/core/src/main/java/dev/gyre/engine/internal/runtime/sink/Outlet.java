@@ -11,8 +11,6 @@ public interface Outlet {
 
     void write(BinaryRow row, OutputNumber number);
 
-    
-
     default void endBatch(long batchId) {}
 
     default void endEpoch(long epoch) {}

@@ -64,7 +64,7 @@ public final class PipeOutlet implements Outlet {
     }
 
     /** The stage has run out of events for now, so the sink may have what it has written. */
-public void flush() {
+    public void flush() {
         if (unannounced) {
             unannounced = false;
             pipe.publish();

@@ -18,7 +18,7 @@ public final class Outputs {
 
     private final Port[] ports;
     private final PipeOutlet[] pipes;
-private final int results;
+    private final int results;
     private long generation;
     private long position;
     private @Nullable Mailbox caller;
@@ -29,7 +29,7 @@ private final int results;
     public Outputs(List<Outlet> outlets, int results) {
         ports = outlets.stream().map(Port::new).toArray(Port[]::new);
         pipes = outlets.stream().filter(PipeOutlet.class::isInstance).toArray(PipeOutlet[]::new);
-this.results = results;
+        this.results = results;
     }
 
     /** Where the dataflow sends each result. */
@@ -73,7 +73,11 @@ this.results = results;
         ports[results].write(letter);
     }
 
-    void flush() { for (PipeOutlet pipe : pipes) { pipe.flush(); } }
+    void flush() {
+        for (PipeOutlet pipe : pipes) {
+            pipe.flush();
+        }
+    }
 
     boolean anyInBatch() {
         return Stream.of(ports).anyMatch(port -> port.rows > 0);

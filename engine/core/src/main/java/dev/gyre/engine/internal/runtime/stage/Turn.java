@@ -10,7 +10,8 @@ final class Turn {
     private final AtomicLong holder = new AtomicLong(FREE);
 
     boolean tryTake() {
-        return holder.getOpaque() == FREE && holder.compareAndSet(FREE, Thread.currentThread().getId());
+        return holder.getOpaque() == FREE
+                && holder.compareAndSet(FREE, Thread.currentThread().getId());
     }
 
     void release() {
