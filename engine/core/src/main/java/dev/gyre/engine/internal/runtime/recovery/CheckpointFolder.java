@@ -49,7 +49,7 @@ public final class CheckpointFolder implements AutoCloseable {
     }
 
     private String backlogs() {
-        return location + "/backlog";
+        return location + "/journal/backlog";
     }
 
     @Override
