@@ -63,6 +63,13 @@ class FunctionLimitsTest {
     }
 
     @Test
+    void aFormatThatRepeatsALongValueIsRefused() {
+        Expression call = call("format_string", Literal.of("%1$s".repeat(100_000)), TEXT);
+
+        assertFailsRow(compile(call), row("a".repeat(1 << 20), 0), "gyre.maxRowBytes");
+    }
+
+    @Test
     void theWidestSequenceIsRefused() {
         assertFailsRow(
                 compile(call("sequence", Literal.of(Long.MIN_VALUE), Literal.of(Long.MAX_VALUE), COUNT)),

@@ -28,6 +28,8 @@ record NumberPattern(
         boolean brackets) {
     private static final Pattern PARTS = Pattern.compile("([SM]?)(\\$?)([09,]*)(\\.?)([09]*)([SM]?)(P?)");
 
+    private static final int MAX_LENGTH = 256;
+
     /** How a sign is written at one end. */
     enum Sign {
         NONE,
@@ -36,6 +38,9 @@ record NumberPattern(
     }
 
     static NumberPattern compile(String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw invalid("UNEXPECTED_TOKEN", text.substring(0, MAX_LENGTH), "It is far longer than any decimal.");
+        }
         String upper = text.toUpperCase(Locale.ROOT);
         if (!upper.replace("MI", "").replace("PR", "").matches("[09,.GDS$]*")) {
             throw invalid("UNEXPECTED_TOKEN", text, "It can only hold 0 9 , . G D $ S MI and PR.");

@@ -59,17 +59,38 @@ public final class Printf {
         Checked checked = formats.get(format);
         out.reserve(checked.paddedBytes);
         try {
-            return out.appendText(String.format(
-                            Locale.US,
+            BoundedText text = new BoundedText(new StringBuilder(), out);
+            new Formatter(text, Locale.US)
+                    .format(
                             checked.format,
-                            Stream.of(values).map(Printf::argument).toArray()))
-                    .slice();
+                            Stream.of(values).map(Printf::argument).toArray());
+            return out.appendText(text.chars).slice();
         } catch (IllegalFormatException e) {
             throw DataException.about(
                     "INVALID_FORMAT.MISMATCH_INPUT",
                     "The values do not fit the format {} (" + e.getClass().getSimpleName()
                             + "). %d takes whole numbers, %f others, and %s anything.",
                     format);
+        }
+    }
+
+    /** Stops at the limit of the bytes it is bound for, since a format can repeat a long value any number of times. */
+    private record BoundedText(StringBuilder chars, SliceBuilder destination) implements Appendable {
+        @Override
+        public Appendable append(CharSequence text) {
+            return append(text, 0, text.length());
+        }
+
+        @Override
+        public Appendable append(CharSequence text, int start, int end) {
+            destination.reserve(chars.append(text, start, end).length());
+            return this;
+        }
+
+        @Override
+        public Appendable append(char character) {
+            destination.reserve(chars.append(character).length());
+            return this;
         }
     }
 
