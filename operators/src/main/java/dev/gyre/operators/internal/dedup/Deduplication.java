@@ -5,7 +5,9 @@ import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.expression.ColumnRef;
+import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.RowKey;
@@ -21,6 +23,7 @@ public final class Deduplication implements StatefulOperator {
     /** The retention of keys that are never forgotten. */
     public static final long FOR_EVER = Long.MAX_VALUE;
 
+    private final List<Expression> keyColumns;
     private final RowKey key;
     private final TimeColumn time;
     private final long retentionMicros;
@@ -40,11 +43,11 @@ public final class Deduplication implements StatefulOperator {
     public record Spec(StructType schema, List<Integer> columns, int timeColumn, long retentionMicros) {}
 
     public Deduplication(Spec spec, OperatorContext context, Operator next) {
+        this.keyColumns = spec.columns().stream()
+                .<Expression>map(column -> ColumnRef.of(spec.schema(), column))
+                .toList();
         this.key = new RowKey(
-                spec.columns().stream()
-                        .map(column -> new RowKey.Part(ColumnRef.of(spec.schema(), column), true))
-                        .toList(),
-                context);
+                keyColumns.stream().map(column -> new RowKey.Part(column, true)).toList(), context);
         this.time = new TimeColumn(spec.schema(), spec.timeColumn());
         this.retentionMicros = spec.retentionMicros();
         this.nullTimesExpire = !spec.columns().contains(spec.timeColumn());
@@ -77,6 +80,11 @@ public final class Deduplication implements StatefulOperator {
         return timeMicros == TimeColumn.NO_TIME && nullTimesExpire
                 ? watermarkMicros + 1
                 : TimeColumn.plus(timeMicros, retentionMicros);
+    }
+
+    @Override
+    public KeyedLookup lookup() {
+        return new KeyedLookup(keyColumns, () -> KeyedLookup.ifLarge(keys, cursor), 0);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.planner;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.Take;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
@@ -81,7 +82,7 @@ public final class PlanningContext {
 
     /** Each of the plan's columns, as {@link #describe(Plan, Expression)} gives it. */
     public List<String> describeColumns(Plan plan) {
-        return Plans.columns(plan.schema()).stream()
+        return PlanExpressions.columns(plan).stream()
                 .map(column -> describe(plan, column))
                 .toList();
     }

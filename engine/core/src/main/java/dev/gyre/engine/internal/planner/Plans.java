@@ -1,6 +1,5 @@
 package dev.gyre.engine.internal.planner;
 
-import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Expand;
 import dev.gyre.engine.internal.plan.Plan;
@@ -15,7 +14,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Walks plans, visiting a shared part once. */
 public final class Plans {
@@ -34,13 +32,6 @@ public final class Plans {
                 .filter(Scan.class::isInstance)
                 .map(scan -> ((Scan) scan).relation())
                 .distinct()
-                .toList();
-    }
-
-    /** A reference to each column. */
-    public static List<Expression> columns(StructType schema) {
-        return IntStream.range(0, schema.size())
-                .<Expression>mapToObj(i -> ColumnRef.of(schema, i))
                 .toList();
     }
 

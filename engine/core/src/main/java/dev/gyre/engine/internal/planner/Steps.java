@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.plan.Generate;
 import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Scan;
@@ -41,7 +42,7 @@ final class Steps {
             return StatelessPlanning.fuse(plan, context, shared);
         }
         if (plan instanceof Join || plan instanceof Generate) {
-            return StatelessPlanning.pairing(plan, Plans.columns(plan.schema()), context);
+            return StatelessPlanning.pairing(plan, PlanExpressions.columns(plan), context);
         }
         if (plan instanceof Expand expand) {
             return StatelessPlanning.expand(expand);

@@ -1,7 +1,11 @@
 package dev.gyre.operators.internal.function.core;
 
+import dev.gyre.operators.internal.sort.IndexSort;
+import java.util.function.IntBinaryOperator;
+
 /** Sorts positions by merging: stable, never worse than n log n whatever the order says, and without garbage. For one thread. */
 public abstract class IndexSorter {
+    private final IntBinaryOperator order = this::compare;
     private int[] sorted = new int[0];
     private int[] spare = new int[0];
 
@@ -17,23 +21,7 @@ public abstract class IndexSorter {
         for (int i = 0; i < size; i++) {
             sorted[i] = i;
         }
-        for (int run = 1; run < size; run *= 2) {
-            for (int start = 0; start < size; start += 2 * run) {
-                merge(start, Math.min(start + run, size), Math.min(start + 2 * run, size));
-            }
-            int[] merged = spare;
-            spare = sorted;
-            sorted = merged;
-        }
+        IndexSort.sort(sorted, spare, size, order);
         return sorted;
-    }
-
-    private void merge(int start, int middle, int end) {
-        int left = start;
-        int right = middle;
-        for (int i = start; i < end; i++) {
-            boolean takeRight = left == middle || (right < end && compare(sorted[right], sorted[left]) < 0);
-            spare[i] = takeRight ? sorted[right++] : sorted[left++];
-        }
     }
 }

@@ -6,6 +6,7 @@ import dev.gyre.api.StructType;
 import dev.gyre.api.TimeMode;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.planner.EventTime;
 import dev.gyre.engine.internal.planner.PlanningContext;
@@ -33,7 +34,7 @@ public record ProcessStep(Plan input, ProcessOperator.Spec spec, StateDescriptio
                     "processWithState goes by EVENT_TIME, but its input has no watermark. Call withWatermark before it, and keep that column.");
         }
         List<StructField> fields = input.schema().fields();
-        List<Expression> keys = Plans.columns(input.schema()).subList(plan.rowColumns(), fields.size());
+        List<Expression> keys = PlanExpressions.columns(input).subList(plan.rowColumns(), fields.size());
         ProcessOperator.Spec spec = new ProcessOperator.Spec(
                 new StructType(fields.subList(0, plan.rowColumns())),
                 keys,
