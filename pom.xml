@@ -34,6 +34,7 @@
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
     <chronicle.flags>--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED</chronicle.flags>
+    <excluded.tags>service</excluded.tags>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
     <errorprone.source>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</errorprone.source>
     <errorprone.tests>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone.tests>
@@ -276,6 +277,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${chronicle.flags} -Xmx2g</argLine>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <systemPropertyVariables>
             <chronicle.analytics.disable>true</chronicle.analytics.disable>
             <junit.jupiter.execution.timeout.default>5 m</junit.jupiter.execution.timeout.default>
@@ -332,6 +334,13 @@
   </build>
 
   <profiles>
+    <!-- Also runs the tests that are tagged "service", which need what .ci/run installs and starts. -->
+    <profile>
+      <id>services</id>
+      <properties>
+        <excluded.tags/>
+      </properties>
+    </profile>
     <!-- For ./gyre: no checks and no tests, and a folder of its own, so that a full build still checks every class. -->
     <profile>
       <id>launcher</id>
