@@ -18,9 +18,5 @@
       <groupId>dev.gyre</groupId>
       <artifactId>gyre-core</artifactId>
     </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -13,15 +13,15 @@ public final class Rehearsal {
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createTempDirectory("gyre-rehearsal");
         try {
-            rehearse(folder);
+            commands(folder).forEach(GyreCommand::execute);
         } finally {
             IoUtil.delete(folder.toFile(), true);
         }
         System.exit(0);
     }
 
-    /** The exit codes. */
-    static List<Integer> rehearse(Path folder) throws IOException {
+    /** Writes the files that the commands read. */
+    static List<String[]> commands(Path folder) throws IOException {
         Path payments =
                 Files.writeString(folder.resolve("payments.csv"), "card,amount,ts\n1,2.50,2025-03-04 10:00:00\n");
         Path cards = Files.writeString(folder.resolve("cards.json"), "{\"card\": 1, \"name\": \"Ana\"}\n");
@@ -38,13 +38,14 @@ public final class Rehearsal {
                 SELECT card, sum(amount) OVER (PARTITION BY card ORDER BY ts RANGE INTERVAL 1 MINUTE PRECEDING) AS total
                 FROM STREAM payments WATERMARK ts DELAY OF INTERVAL 1 SECOND""".formatted(folder.resolve("out")));
         return List.of(
-                GyreCommand.execute("sql", table + query),
-                GyreCommand.execute("sql", "--format", "json", table + query),
-                GyreCommand.execute(
-                        "run",
-                        job.toString(),
-                        "--drain",
-                        "--checkpoint",
-                        folder.resolve("state").toString()));
+                new String[] {"sql", table + query},
+                new String[] {"sql", "--format", "json", table + query},
+                new String[] {
+                    "run",
+                    job.toString(),
+                    "--drain",
+                    "--checkpoint",
+                    folder.resolve("state").toString()
+                });
     }
 }

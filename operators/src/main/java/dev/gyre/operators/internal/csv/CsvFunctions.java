@@ -18,6 +18,7 @@ import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.row.Value;
 import dev.gyre.operators.internal.text.FormatArguments;
 import dev.gyre.operators.internal.text.FormatOptions;
+import dev.gyre.operators.internal.text.ParseMode;
 import dev.gyre.operators.internal.text.TextTypes;
 import dev.gyre.operators.internal.text.ValueFormats;
 import dev.gyre.operators.internal.text.ValueKind;
@@ -40,7 +41,7 @@ public final class CsvFunctions {
         StructType schema =
                 Ddl.schema(FormatArguments.schema(call), call.settings()).asNullable();
         CsvDecoder.requireFlat(schema, "UNSUPPORTED_DATATYPE");
-        return call.bind(CsvFunctions.class, "parse", schema, List.of(call.coerce(0, DataType.STRING)), options);
+        return call.bind(CsvFunctions.class, "parse", schema, FormatArguments.text(call), options);
     }
 
     public static Slice parse(Slice csv, Parser parser, @Scratch Slice result) {
@@ -48,7 +49,7 @@ public final class CsvFunctions {
         boolean wrongWidth = parser.tokenizer.size() != parser.fields.length;
         BinaryRow row = parser.decoder.decode(parser.tokenizer, parser.fields, wrongWidth);
         if (parser.failFast && (wrongWidth || parser.decoder.misfits() > 0)) {
-            throw FormatArguments.malformed(csv, parser.schema);
+            throw FormatArguments.malformed(ParseMode.MALFORMED, csv, parser.schema);
         }
         return row.bytes(result);
     }

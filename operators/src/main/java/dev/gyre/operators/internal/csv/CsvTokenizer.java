@@ -130,6 +130,12 @@ public final class CsvTokenizer {
         return forms[field] != Form.BARE;
     }
 
+    /** Whether a space stands between a field and the separator before it. */
+    public boolean followsSpace(int field) {
+        int before = starts[field] - (isQuoted(field) ? 2 : 1);
+        return field > 0 && bytes[before] == ' ' && separator[separator.length - 1] != ' ';
+    }
+
     /** Whether the record holds nothing but spaces and separators. */
     public boolean isBlank() {
         for (int field = 0; field < size; field++) {

@@ -21,6 +21,7 @@ import dev.gyre.operators.internal.row.Value;
 import dev.gyre.operators.internal.text.Excerpt;
 import dev.gyre.operators.internal.text.FormatArguments;
 import dev.gyre.operators.internal.text.FormatOptions;
+import dev.gyre.operators.internal.text.ParseMode;
 import dev.gyre.operators.internal.text.ValueKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +43,16 @@ public final class JsonFunctions {
         DataType type = declared instanceof StructType struct ? struct.asNullable() : declared;
         requireNested(call, type);
 
-        return call.bind(JsonFunctions.class, "parse", type, List.of(call.coerce(0, DataType.STRING)), options);
+        return call.bind(JsonFunctions.class, "parse", type, FormatArguments.text(call), options);
     }
 
     public static @Nullable Slice parse(Slice json, Parser parser) {
         JsonReader.Outcome outcome = parser.reader.read(json);
         if (parser.failFast && (outcome == JsonReader.Outcome.PARTIAL || outcome == JsonReader.Outcome.MALFORMED)) {
-            throw FormatArguments.malformed(json, parser.type);
+            throw FormatArguments.malformed(
+                    outcome == JsonReader.Outcome.PARTIAL ? "CANNOT_PARSE_JSON_FIELD" : ParseMode.MALFORMED,
+                    json,
+                    parser.type);
         }
         return parser.reader.value();
     }
@@ -70,8 +74,7 @@ public final class JsonFunctions {
         JsonTypes types = new JsonTypes(FormatArguments.options(call, 1, INFER_KEYS), call.settings());
         Slice sample = FormatArguments.sample(call);
         if (!sample.toString().isBlank() && !types.add(sample)) {
-            throw new GyreException(
-                    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", Excerpt.of(sample) + " is not JSON.");
+            throw new GyreException(ParseMode.MALFORMED, Excerpt.of(sample) + " is not JSON.");
         }
         return new Literal(types.type().sql(), DataType.STRING);
     }
@@ -82,6 +85,45 @@ public final class JsonFunctions {
     public static @Nullable Slice getJsonObject(Slice json, Slice path, Walker walker, SliceBuilder out) {
         try {
             return walker.paths.get(path).extract(walker.cursor.wrap(json), out) ? out.slice() : null;
+        } catch (MalformedJsonException e) {
+            return null;
+        }
+    }
+
+    /** One cell of the generator of this name, which the analyzer makes of them. */
+    @Rule(
+            name = "json_tuple",
+            arguments = "json, name...",
+            doc = "A row with the named fields of a JSON object, as text.")
+    public static Expression jsonTuple(Invocation call) {
+        call.requireCount(2);
+        return call.bind(
+                JsonFunctions.class,
+                "field",
+                DataType.STRING,
+                List.of(call.coerce(0, DataType.STRING), call.coerce(1, DataType.STRING)));
+    }
+
+    /** Unlike a path, a name may hold any character, and the last field that has it counts. */
+    public static @Nullable Slice field(Slice json, Slice name, Walker walker, SliceBuilder out) {
+        JsonCursor cursor = walker.cursor.wrap(json);
+        boolean found = false;
+        try {
+            for (boolean more = cursor.value() == JsonToken.OBJECT && cursor.firstField();
+                    more;
+                    more = cursor.nextField()) {
+                boolean wanted = cursor.text().sameBytes(name);
+                JsonToken token = cursor.value();
+                if (!wanted || token == JsonToken.NULL) {
+                    cursor.skip(token);
+                } else if (token == JsonToken.STRING) {
+                    out.clear().append(cursor.text());
+                } else {
+                    walker.copier.copy(cursor, token, out.clear());
+                }
+                found |= wanted && token != JsonToken.NULL;
+            }
+            return found ? out.slice() : null;
         } catch (MalformedJsonException e) {
             return null;
         }
@@ -157,6 +199,7 @@ public final class JsonFunctions {
     /** What a function prepares that reads JSON without a schema. */
     public static final class Walker {
         private final JsonCursor cursor;
+        private final JsonCopier copier = new JsonCopier();
         private final TextCache<JsonPath> paths = new TextCache<>(JsonPath::new);
 
         public Walker(Settings settings) {

@@ -4,6 +4,7 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.MapType;
 import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.row.Slice;
@@ -26,6 +27,14 @@ public final class FormatArguments {
                 "INVALID_SCHEMA.NON_STRING_LITERAL",
                 "The schema of %s must be a constant string, such as 'id BIGINT, name STRING', and %s is not."
                         .formatted(call.name(), call.argument(1).sql()));
+    }
+
+    /** The text to parse, which is the first argument. As in Spark, no other type is cast to it. */
+    public static List<Expression> text(Invocation call) {
+        if (call.type(0) != DataType.STRING && call.type(0) != DataType.VOID) {
+            throw call.wrongType(0, DataType.STRING.sql());
+        }
+        return List.of(call.coerce(0, DataType.STRING));
     }
 
     /** The sample whose type is asked for. */
@@ -72,9 +81,9 @@ public final class FormatArguments {
         return mode == ParseMode.FAILFAST;
     }
 
-    public static DataException malformed(Slice text, DataType type) {
+    public static DataException malformed(String condition, Slice text, DataType type) {
         return DataException.about(
-                "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+                condition,
                 "{} cannot be read as " + type.sql() + ". To get nulls instead, set the option mode to PERMISSIVE.",
                 text.toString());
     }

@@ -9,6 +9,9 @@ public enum ParseMode {
     DROPMALFORMED,
     FAILFAST;
 
+    /** The condition of a record that fails under {@link #FAILFAST}. */
+    public static final String MALFORMED = "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION";
+
     public static ParseMode of(FormatOptions options, ParseMode otherwise) {
         String given = options.get("mode", otherwise.name());
         return Stream.of(values())

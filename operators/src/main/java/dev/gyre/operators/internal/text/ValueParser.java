@@ -8,6 +8,7 @@ import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.operators.internal.function.cast.NumberParser;
 import dev.gyre.operators.internal.function.format.DatetimePattern;
 import dev.gyre.operators.internal.function.interval.IntervalText;
+import dev.gyre.operators.internal.function.text.Digits;
 import dev.gyre.operators.internal.function.time.Micros;
 import dev.gyre.operators.internal.function.time.TimeText;
 import dev.gyre.operators.internal.function.time.Zone;
@@ -58,10 +59,13 @@ public final class ValueParser {
                         out,
                         index);
             case TIMESTAMP_NTZ ->
-                time(
-                        pattern == null ? TimeText.parseLocalTimestamp(text) : pattern.parseLocalTimestamp(text),
-                        out,
-                        index);
+                (pattern != null || !namesZone(text))
+                        && time(
+                                pattern == null
+                                        ? TimeText.parseLocalTimestamp(text)
+                                        : pattern.parseLocalTimestamp(text),
+                                out,
+                                index);
             case DAY_TIME_INTERVAL, YEAR_MONTH_INTERVAL -> interval(text.toString(), out, index);
             case VOID, ARRAY, MAP, STRUCT -> false;
         };
@@ -109,6 +113,19 @@ public final class ValueParser {
         } catch (GyreException notAnInterval) {
             return false;
         }
+    }
+
+    /** A cast would ignore the zone, and so change what the time means. */
+    private static boolean namesZone(Slice text) {
+        boolean inTime = false;
+        for (int i = 0; i < text.length(); i++) {
+            byte next = text.byteAt(i);
+            inTime |= next == ':';
+            if (inTime && next != ':' && next != '.' && next != ' ' && !Digits.isDigit(next)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean time(long value, FieldWriter out, int index) {

@@ -103,8 +103,7 @@ record Generator(Expression collection, Generate.Kind kind, boolean outer, Struc
     private static List<Expression> jsonTuple(List<Expression> arguments, FunctionRegistry functions) {
         List<Expression> cells = new ArrayList<>();
         for (Expression key : arguments.subList(1, arguments.size())) {
-            Expression path = functions.resolve("concat", Literal.of("$['"), key, Literal.of("']"));
-            cells.add(functions.resolve("get_json_object", arguments.get(0), path));
+            cells.add(functions.resolve("json_tuple", arguments.get(0), key));
         }
         return List.of(numbered("c", cells));
     }

@@ -15,6 +15,7 @@ import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.row.RowView;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.text.ParseMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -230,10 +231,7 @@ final class ChronicleSource implements Source {
             } catch (DataException e) {
                 throw bad(document, e.condition(), e.reason());
             } catch (RuntimeException notWire) {
-                throw bad(
-                        document,
-                        "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-                        "The document is not named fields in binary wire: " + notWire);
+                throw bad(document, ParseMode.MALFORMED, "The document is not named fields in binary wire: " + notWire);
             }
         }
 

@@ -13,6 +13,7 @@ import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.RowWriter;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.text.ParseMode;
 import dev.gyre.operators.internal.text.ValueFormats;
 import dev.gyre.operators.internal.text.ValueKind;
 import dev.gyre.operators.internal.text.ValueParser;
@@ -85,8 +86,7 @@ final class WireDecoder {
     BinaryRow readDocument(WireIn in) {
         if (readFields(in) == 0 && parts.length > 0) {
             throw new DataException(
-                    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-                    "The document has none of the schema's fields. Check their names.");
+                    ParseMode.MALFORMED, "The document has none of the schema's fields. Check their names.");
         }
         return struct.row();
     }
@@ -114,7 +114,7 @@ final class WireDecoder {
         int code = in.wireIn().bytes().peekUnsignedByte();
         if (!readPresent(code, in, out, index)) {
             throw new DataException(
-                    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+                    ParseMode.MALFORMED,
                     "The field %s holds a value that does not fit %s. Declare another type."
                             .formatted(name, type.sql()));
         }

@@ -16,6 +16,7 @@ import dev.gyre.io.internal.text.Tolerance;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.csv.CsvDecoder;
+import dev.gyre.operators.internal.csv.CsvDialect;
 import dev.gyre.operators.internal.csv.CsvTokenizer;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
@@ -44,6 +45,15 @@ final class CsvFiles implements FileDecoder {
         text = TextOptions.of(context);
         mode = ParseMode.of(options, ParseMode.FAILFAST);
         columns = CsvDecoder.dataColumns(schema, options);
+        checkOptions();
+    }
+
+    /** Each file reads the options afresh, and a stream's first file may be hours away. */
+    private void checkOptions() {
+        CsvDialect.of(options);
+        CsvLayout.skipRows(options);
+        List.of("header", "enforceSchema", "inferSchema").forEach(key -> options.flag(key, false));
+        new CsvDecoder(schema, options, settings, new PeoplesSpelling(options, settings, NumberSpelling.Mark.POINT));
     }
 
     @Override
@@ -84,7 +94,7 @@ final class CsvFiles implements FileDecoder {
         Rows(TextInput input, CsvRecords records) {
             this.input = input;
             this.records = records;
-            spelling = new PeoplesSpelling(options, settings, records.layout());
+            spelling = new PeoplesSpelling(options, settings, records.layout().decimalMark());
             decoder = new CsvDecoder(schema, options, settings, spelling);
             tolerance = new Tolerance(mode, input);
         }

@@ -75,7 +75,8 @@ final class CsvInference {
         Slice nullValue = Slice.of(options.get("nullValue", ""));
         try (TextInput input = TextInput.open(file, text)) {
             CsvRecords records = new CsvRecords(input, options, names, settings.maxRowBytes());
-            PeoplesSpelling spelling = new PeoplesSpelling(options, settings, records.layout());
+            PeoplesSpelling spelling =
+                    new PeoplesSpelling(options, settings, records.layout().decimalMark());
             int[] fields = records.layout().fields();
             for (CsvTokenizer record = records.next(); record != null; record = records.next()) {
                 for (int i = 0; i < found.length && records.isWellFormed(); i++) {

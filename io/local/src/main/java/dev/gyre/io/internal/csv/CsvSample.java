@@ -3,6 +3,7 @@ package dev.gyre.io.internal.csv;
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.operators.internal.csv.CsvDialect;
 import dev.gyre.operators.internal.csv.CsvTokenizer;
+import dev.gyre.operators.internal.function.text.Padding;
 import dev.gyre.operators.internal.function.text.Utf8;
 import dev.gyre.operators.internal.row.Slice;
 import java.io.IOException;
@@ -11,7 +12,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The first records of a file as one dialect splits them. */
@@ -24,6 +27,12 @@ record CsvSample(CsvDialect dialect, List<Line> lines) {
     private static final Pattern DECIMAL_COMMA = Pattern.compile(" *-?[\\d.]++,(\\d\\d?|\\d{4,}) *");
     private static final Pattern DECIMAL_POINT =
             Pattern.compile(" *-?([\\d,]++\\.(\\d\\d?|\\d{4,})|(0|\\d{4,}+)\\.\\d+) *");
+
+    enum Padding {
+        UNKNOWN,
+        PADDED,
+        TIGHT
+    }
 
     /**
      * A record that is not blank.
@@ -38,7 +47,8 @@ record CsvSample(CsvDialect dialect, List<Line> lines) {
             int length,
             int lines,
             boolean afterBlank,
-            boolean wellQuoted) {
+            boolean wellQuoted,
+            Padding padding) {
         int width() {
             return cells.size();
         }
@@ -99,7 +109,8 @@ record CsvSample(CsvDialect dialect, List<Line> lines) {
                         length,
                         record.lines(),
                         afterBlank,
-                        record.fault() == CsvTokenizer.Fault.NONE));
+                        record.fault() == CsvTokenizer.Fault.NONE,
+                        padding(record)));
             }
             afterBlank = record.isBlank();
             offset += length;
@@ -107,6 +118,29 @@ record CsvSample(CsvDialect dialect, List<Line> lines) {
             rest.wrap(rest, length, rest.length() - length);
         }
         return new CsvSample(dialect, lines);
+    }
+
+    /** A writer that pads may leave out the space before a quote, or before nothing. */
+    private static Padding padding(CsvTokenizer record) {
+        Padding padding = Padding.UNKNOWN;
+        for (int field = 1; field < record.size(); field++) {
+            if (record.followsSpace(field)) {
+                padding = Padding.PADDED;
+            } else if (!record.isQuoted(field) && record.get(field).length() > 0) {
+                return Padding.TIGHT;
+            }
+        }
+        return padding;
+    }
+
+    /** Whether a space follows every separator of the table. It shows only in a dialect that trims them. */
+    boolean isPadded() {
+        int width = usualWidth(0);
+        Set<Padding> seen = lines.stream()
+                .filter(line -> line.width() == width)
+                .map(Line::padding)
+                .collect(Collectors.toSet());
+        return seen.contains(Padding.PADDED) && !seen.contains(Padding.TIGHT);
     }
 
     /** Good enough to find a header. The header itself is checked as every record is. */

@@ -69,33 +69,25 @@ final class DialectFinder {
 
     /** The tokenizer goes by the first backslash before a quote. Whole records may show it to be wrong. */
     private List<CsvDialect> withEscapes(TextInput input) {
-        boolean doubtful = given.escape() == CsvDialect.DETECT
-                && Bytes.indexOf(input.window(), Slice.of(new byte[] {'\\', given.quote()}), 0) != Bytes.NOT_FOUND;
+        boolean doubtful =
+                given.escape() == CsvDialect.DETECT && holds(input, Slice.of(new byte[] {'\\', given.quote()}));
         return doubtful
                 ? List.of(given, given.withEscape(given.quote()), given.withEscape((byte) '\\'))
                 : List.of(given);
     }
 
     private CsvSample sample(TextInput input, CsvDialect dialect) throws IOException {
-        CsvSample plain = CsvSample.of(input, dialect, maxBytes);
-        boolean padded = options.has("ignoreLeadingWhiteSpace") ? given.trimLeading() : isPadded(plain);
-        byte quote = !options.has("quote") && isInSingleQuotes(plain) ? (byte) '\'' : given.quote();
-        CsvDialect found = dialect.with(dialect.separator(), quote, padded);
-        return found.equals(plain.dialect()) ? plain : CsvSample.of(input, found, maxBytes);
+        String separator = dialect.separator();
+        boolean mayBePadded = !options.has("ignoreLeadingWhiteSpace") && holds(input, Slice.of(separator + " "));
+        CsvSample sample = CsvSample.of(
+                input, dialect.with(separator, dialect.quote(), dialect.trimLeading() || mayBePadded), maxBytes);
+        byte quote = !options.has("quote") && isInSingleQuotes(sample) ? (byte) '\'' : dialect.quote();
+        CsvDialect found = dialect.with(separator, quote, mayBePadded ? sample.isPadded() : dialect.trimLeading());
+        return found.equals(sample.dialect()) ? sample : CsvSample.of(input, found, maxBytes);
     }
 
-    /** Whether a space follows every separator, but for those inside quotes that the spaces hid. */
-    private static boolean isPadded(CsvSample sample) {
-        int width = sample.usualWidth(0);
-        List<String> cells = sample.lines().stream()
-                .filter(line -> line.cells().stream().noneMatch(cell -> cell.startsWith(" \""))
-                        || line.equals(sample.lines().get(0)))
-                .filter(line ->
-                        line.width() == width || line.equals(sample.lines().get(0)))
-                .flatMap(line -> line.cells().stream().skip(1))
-                .filter(cell -> !cell.isEmpty())
-                .toList();
-        return !cells.isEmpty() && cells.stream().allMatch(cell -> cell.startsWith(" "));
+    private static boolean holds(TextInput input, Slice part) {
+        return Bytes.indexOf(input.window(), part, 0) != Bytes.NOT_FOUND;
     }
 
     private static boolean isInSingleQuotes(CsvSample sample) {

@@ -53,7 +53,7 @@ final class NumberSpelling {
         perhapsComma = mark == Mark.PERHAPS_COMMA;
     }
 
-    static byte declaredMark(FormatOptions options) {
+    private static byte declaredMark(FormatOptions options) {
         String locale = options.get("locale");
         char ofLocale = locale == null
                 ? 0

@@ -20,9 +20,9 @@ final class PeoplesSpelling implements Spelling {
     private final Slice trimmed = new Slice();
     private ValueKind lastKind = ValueKind.VOID;
 
-    PeoplesSpelling(FormatOptions options, Settings settings, CsvLayout layout) {
+    PeoplesSpelling(FormatOptions options, Settings settings, NumberSpelling.Mark mark) {
         formats = ValueFormats.of(options, settings);
-        numbers = new NumberSpelling(options, layout.decimalMark());
+        numbers = new NumberSpelling(options, mark);
     }
 
     @Override

@@ -12,6 +12,8 @@ import dev.gyre.operators.internal.text.FormatOptions;
 import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +91,13 @@ public abstract class FileConnector implements Connector {
                     "STREAMING_OUTPUT_MODE.UNSUPPORTED_DATASOURCE",
                     "Files in %s can only be appended to. Use the output mode append, or foreachBatch."
                             .formatted(format()));
+        }
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : schema.fieldNames()) {
+            if (!names.add(name)) {
+                throw new GyreException(
+                        "COLUMN_ALREADY_EXISTS", "Two columns are named %s. Rename one with AS.".formatted(name));
+            }
         }
         Partitioner partitioner = new Partitioner(schema, context);
         checkColumns(partitioner.dataColumns());

@@ -30,12 +30,14 @@ final class FileListing {
     private final String base;
     private final Glob filter;
     private final boolean recursive;
+    private final SparkCommitLog sparkCommits;
     private final Set<String> passedOver = new HashSet<>();
 
     FileListing(ConnectorContext context) {
         Options options = context.options();
         location = Locations.of(options);
         storage = context.storage(location);
+        sparkCommits = new SparkCommitLog(storage);
         filter = new Glob(options.get("pathGlobFilter", "*"));
         recursive = options.getBoolean("recursiveFileLookup", false);
         String basePath = options.get("basePath");
@@ -83,7 +85,14 @@ final class FileListing {
     List<Storage.Entry> list() throws IOException {
         List<Storage.Entry> files = new ArrayList<>();
         for (Storage.Entry root : roots()) {
-            collect(root, 0, files);
+            List<Storage.Entry> found = new ArrayList<>();
+            collect(root, 0, found);
+            String log = Locations.child(root.location(), SparkCommitLog.FOLDER);
+            if (root.folder() && storage.stat(log) != null) {
+                sparkCommits.follow(log);
+                found.removeIf(file -> !sparkCommits.isCommitted(file));
+            }
+            files.addAll(found);
         }
         files.sort(Comparator.comparing(Storage.Entry::location));
         return files;

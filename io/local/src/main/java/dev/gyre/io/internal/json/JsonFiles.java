@@ -48,6 +48,8 @@ final class JsonFiles implements FileDecoder {
         text = TextOptions.of(context);
         mode = ParseMode.of(options, ParseMode.PERMISSIVE);
         multiLine = options.has("multiLine") ? options.flag("multiLine", false) : null;
+        // Each file gets a reader of its own. This one checks the options before any has come.
+        new JsonReader(columns, options, settings, true);
         skimmer = new JsonReader(new StructType(), options, settings, true);
     }
 
@@ -113,11 +115,7 @@ final class JsonFiles implements FileDecoder {
         private boolean keeps(JsonRecords.Found found) {
             if (found == JsonRecords.Found.BROKEN && !options.has("mode")) {
                 // One row of nulls would stand for any number of lost ones.
-                throw input.badRecord(
-                        "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-                        records.line(),
-                        records.problem(),
-                        records.text());
+                throw input.badRecord(ParseMode.MALFORMED, records.line(), records.problem(), records.text());
             }
             int nulled = switch (found) {
                 case PARTIAL -> reader.misfits();

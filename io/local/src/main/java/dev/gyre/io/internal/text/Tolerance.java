@@ -32,7 +32,7 @@ public final class Tolerance {
      */
     public boolean keeps(long line, Slice record, int nulledValues, String problem) {
         if (mode == ParseMode.FAILFAST) {
-            throw input.badRecord("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", line, problem, record);
+            throw input.badRecord(ParseMode.MALFORMED, line, problem, record);
         }
         if (records++ == 0) {
             first = "line " + line + ": " + problem;

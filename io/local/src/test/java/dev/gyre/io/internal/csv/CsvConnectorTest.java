@@ -59,6 +59,7 @@ class CsvConnectorTest {
                 text("pipes", template),
                 text("tabs", template.replace('|', '\t')),
                 text("padding", template.replace("|", ", ")),
+                text("padding but before quotes", template.replace("|", ", ").replace(", \"a", ",\"a")),
                 text(
                         "semicolons and decimal commas",
                         template.replace('|', ';').replace("2.5", "2,5").replace("1234.75", "1.234,75")),

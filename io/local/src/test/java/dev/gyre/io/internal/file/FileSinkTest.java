@@ -7,6 +7,7 @@ import static dev.gyre.io.internal.Fixtures.payments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gyre.api.DataType;
 import dev.gyre.api.Row;
 import dev.gyre.api.RowBuilder;
 import dev.gyre.api.StructType;
@@ -149,6 +150,8 @@ class FileSinkTest {
                 .hasMessageContaining("output mode append");
         assertThatThrownBy(() -> csv.sink(StructType.fromDDL("a ARRAY<INT>"), OutputMode.APPEND, context))
                 .hasMessageContaining("to_json");
+        assertThatThrownBy(() -> json.sink(PAYMENTS.add("ID", DataType.INT), OutputMode.APPEND, context))
+                .hasMessageContaining("Two columns are named ID");
         assertThatThrownBy(() -> new TextConnector().sink(PAYMENTS, OutputMode.APPEND, context))
                 .hasMessageContaining("one STRING column");
         assertThatThrownBy(() -> csv.sink(PAYMENTS, OutputMode.APPEND, context(folder, true, "heder", "true")))

@@ -121,6 +121,26 @@ class FileSourceTest {
     }
 
     @Test
+    void whatSparksSinkHasNotCommittedIsLeftOut() throws IOException {
+        file("part-0-a.json", 1);
+        file("part-0-b.json", 2);
+        Files.writeString(
+                Files.createDirectory(folder.resolve("_spark_metadata")).resolve("0"),
+                "v1\n{\"path\":\"file:///elsewhere/part-0-b.json\",\"size\":9,\"action\":\"add\"}");
+
+        assertThat(ids(folder)).containsExactly(2);
+    }
+
+    @Test
+    void aBadOptionIsRefusedBeforeAnyFileHasCome() {
+        assertThatThrownBy(() -> stream(csv, "sep", "")).hasMessageContaining("option sep");
+        assertThatThrownBy(() -> stream(csv, "header", "yes")).hasMessageContaining("option header");
+        assertThatThrownBy(() -> stream(json, "mode", "strict")).hasMessageContaining("FAILFAST");
+        assertThatThrownBy(() -> stream(json, "maxFilePerTrigger", "1"))
+                .hasMessageContaining("Did you mean maxFilesPerTrigger?");
+    }
+
+    @Test
     void foldersGiveColumns() throws IOException {
         file("day=2025-03-04/shop=7/a.json", 1);
 

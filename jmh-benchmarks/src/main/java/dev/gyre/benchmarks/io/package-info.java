@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.io;
+
+import org.jspecify.annotations.NullMarked;
