@@ -43,12 +43,6 @@ public abstract class Accumulators {
                 .instantiate(compiler.classes());
     }
 
-    /** The same, with a compiler of its own. */
-    public static Accumulators compile(
-            List<AggregateCall> calls, ToIntFunction<Expression> columnOf, Settings settings) {
-        return compile(calls, columnOf, settings, new ExpressionCompiler(settings));
-    }
-
     /** What the calls read of a row. */
     public static List<Expression> inputs(List<AggregateCall> calls, Settings settings, ExpressionCompiler compiler) {
         Arguments arguments = new Arguments();

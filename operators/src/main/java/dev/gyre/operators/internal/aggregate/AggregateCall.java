@@ -2,12 +2,14 @@ package dev.gyre.operators.internal.aggregate;
 
 import dev.gyre.api.DataType;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Labeled;
 import dev.gyre.operators.internal.expression.SortKey;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,11 +85,16 @@ public record AggregateCall(
      * must not change between releases.
      */
     public String canonical(Function<Expression, String> text) {
+        // The first argument's type shows in the result's. That of a rank does not, though the state holds it.
+        Function<Expression, String> typed = value -> text.apply(value)
+                + (Expressions.isConstant(value) ? "" : " " + value.type().sql());
         return (definition == null ? name : definition.identity())
-                + arguments.stream().map(text).collect(Collectors.joining(", ", distinct ? "(DISTINCT " : "(", ")"))
+                + IntStream.range(0, arguments.size())
+                        .mapToObj(i -> (i == 0 ? text : typed).apply(arguments.get(i)))
+                        .collect(Collectors.joining(", ", distinct ? "(DISTINCT " : "(", ")"))
                 + (ignoreNulls ? " IGNORE NULLS" : "")
                 + orderText(key ->
-                        key.map(value -> new Labeled(text.apply(value), value)).sql())
+                        key.map(value -> new Labeled(typed.apply(value), value)).sql())
                 + filterText(text);
     }
 

@@ -33,14 +33,11 @@ public final class AggregateFunctions {
 
     private AggregateFunctions() {}
 
-    /** Whether a built-in aggregate has this name. */
-    public static boolean isAggregate(String name) {
-        return BY_NAME.containsKey(name.toLowerCase(Locale.ROOT));
-    }
-
     /** Whether a name stands for an aggregate in this session, where users' functions hide built-in ones. */
     public static boolean isAggregate(String name, FunctionRegistry registry) {
-        return registry.isDefined(name) ? registry.definition(name) instanceof UserAggregate : isAggregate(name);
+        return registry.isDefined(name)
+                ? registry.definition(name) instanceof UserAggregate
+                : BY_NAME.containsKey(name.toLowerCase(Locale.ROOT));
     }
 
     /** The names and aliases of the built-in aggregates, in order. */

@@ -1,6 +1,6 @@
 package dev.gyre.operators.internal.aggregate;
 
-import dev.gyre.operators.internal.aggregate.accumulator.Nth;
+import dev.gyre.operators.internal.aggregate.collect.Nth;
 import dev.gyre.operators.internal.expression.Expression;
 import java.util.List;
 

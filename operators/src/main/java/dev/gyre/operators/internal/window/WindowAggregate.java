@@ -15,9 +15,11 @@ import dev.gyre.operators.internal.aggregate.group.WaitingRows;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code GROUP BY} with a tumbling or sliding window. Each window's groups are a segment of the state, named by the
@@ -208,6 +210,12 @@ public final class WindowAggregate implements StatefulOperator {
         GroupRecords.markUnchanged(group);
         output.setWindow(window - windows.lengthMicros(), window);
         output.emit(key, records.read(group));
+    }
+
+    /** The cursor is in the window of the last row, which is nearly always that of the next ones. */
+    @Override
+    public @Nullable KeyedLookup lookup() {
+        return mayWait || byPanes ? null : input.key().lookup(() -> KeyedLookup.ifLarge(table, group), records);
     }
 
     @Override

@@ -231,6 +231,14 @@ class AccumulatorsTest {
                         CALLS.of("approx_count_distinct", "x", Literal.of(0.01)).canonical(Expression::sql));
     }
 
+    @Test
+    void stateIsNotSharedAcrossTypesOfRank() {
+        assertThat(Calls.over("v INT, rank STRING").of("max_by", "v", "rank").canonical(Expression::sql))
+                .isNotEqualTo(Calls.over("v INT, rank BIGINT")
+                        .of("max_by", "v", "rank")
+                        .canonical(Expression::sql));
+    }
+
     private static BinaryRow id(long id) {
         return CALLS.row(id, null, null, null, null, null);
     }

@@ -81,47 +81,47 @@ public final class Cell {
         return view.wrap(buffer, offset, length);
     }
 
-    long getLong(int at) {
+    public long getLong(int at) {
         return buffer.getLong(offset + at);
     }
 
-    void putLong(int at, long value) {
+    public void putLong(int at, long value) {
         buffer.putLong(offset + at, value);
     }
 
-    void addLong(int at, long amount) {
+    public void addLong(int at, long amount) {
         putLong(at, getLong(at) + amount);
     }
 
-    int getInt(int at) {
+    public int getInt(int at) {
         return buffer.getInt(offset + at);
     }
 
-    void putInt(int at, int value) {
+    public void putInt(int at, int value) {
         buffer.putInt(offset + at, value);
     }
 
-    double getDouble(int at) {
+    public double getDouble(int at) {
         return buffer.getDouble(offset + at);
     }
 
-    void putDouble(int at, double value) {
+    public void putDouble(int at, double value) {
         buffer.putDouble(offset + at, value);
     }
 
-    void addDouble(int at, double amount) {
+    public void addDouble(int at, double amount) {
         putDouble(at, getDouble(at) + amount);
     }
 
-    Slice view(int at, int bytes, Slice view) {
+    public Slice view(int at, int bytes, Slice view) {
         return view.wrap(buffer, offset + at, bytes);
     }
 
-    void put(int at, Slice value) {
+    public void put(int at, Slice value) {
         buffer.putBytes(offset + at, value.buffer(), value.offset(), value.length());
     }
 
-    void put(int at, Cell from, int fromAt, int bytes) {
+    public void put(int at, Cell from, int fromAt, int bytes) {
         buffer.putBytes(offset + at, from.buffer, from.offset + fromAt, bytes);
     }
 

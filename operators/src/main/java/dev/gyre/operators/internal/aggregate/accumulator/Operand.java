@@ -40,7 +40,7 @@ public final class Operand {
         return column;
     }
 
-    DataType type() {
+    public DataType type() {
         return type;
     }
 
@@ -53,12 +53,12 @@ public final class Operand {
     }
 
     /** The row's value, valid until the next call. */
-    Slice read(BinaryRow row) {
+    public Slice read(BinaryRow row) {
         return bytes(source(row));
     }
 
     @Nullable
-    Slice readOrNull(BinaryRow row) {
+    public Slice readOrNull(BinaryRow row) {
         BinaryRow source = source(row);
         return source.isNull(column) ? null : bytes(source);
     }
@@ -71,11 +71,11 @@ public final class Operand {
         return slot;
     }
 
-    int compare(Slice left, Slice right) {
+    public int compare(Slice left, Slice right) {
         return hasTail() ? ordering.compare(left, right) : compareSlots(left.longAt(0), right.longAt(0));
     }
 
-    int compareSlots(long left, long right) {
+    public int compareSlots(long left, long right) {
         if (layout == Layout.DOUBLE) {
             return Ordering.compareDoubles(Double.longBitsToDouble(left), Double.longBitsToDouble(right));
         }
@@ -85,7 +85,7 @@ public final class Operand {
         return Long.compare(left, right);
     }
 
-    void write(@Nullable Slice value, FieldWriter out, int index) {
+    public void write(@Nullable Slice value, FieldWriter out, int index) {
         if (value == null) {
             out.setNull(index);
         } else if (hasTail()) {

@@ -12,50 +12,50 @@ import dev.gyre.operators.internal.row.Slice;
  *
  * A full part moves to the cell's end with twice the room. The holes that it leaves add up to less than its capacity.
  */
-final class Part {
-    static final int BYTES = 16;
+public final class Part {
+    public static final int BYTES = 16;
 
     private static final int CAPACITY = 4;
     private static final int LENGTH = 8;
 
     private Part() {}
 
-    static int start(Cell cell, int at) {
+    public static int start(Cell cell, int at) {
         return cell.getInt(at);
     }
 
-    static int length(Cell cell, int at) {
+    public static int length(Cell cell, int at) {
         return cell.getInt(at + LENGTH);
     }
 
-    static int end(Cell cell, int at) {
+    public static int end(Cell cell, int at) {
         return start(cell, at) + length(cell, at);
     }
 
-    static Slice view(Cell cell, int at, Slice view) {
+    public static Slice view(Cell cell, int at, Slice view) {
         return cell.view(start(cell, at), length(cell, at), view);
     }
 
-    static void truncate(Cell cell, int at, int length) {
+    public static void truncate(Cell cell, int at, int length) {
         cell.putInt(at + LENGTH, length);
     }
 
-    static void set(Cell cell, int at, Slice value) {
+    public static void set(Cell cell, int at, Slice value) {
         truncate(cell, at, 0);
         append(cell, at, value);
     }
 
-    static void append(Cell cell, int at, Slice value) {
+    public static void append(Cell cell, int at, Slice value) {
         cell.put(extend(cell, at, value.length()), value);
     }
 
-    static void extendWithZeros(Cell cell, int at, int bytes) {
+    public static void extendWithZeros(Cell cell, int at, int bytes) {
         int from = extend(cell, at, bytes);
         cell.buffer().setMemory(cell.offset() + from, bytes, (byte) 0);
     }
 
     /** Adds bytes of unspecified content, and gives the place of the first in the cell. */
-    static int extend(Cell cell, int at, int bytes) {
+    public static int extend(Cell cell, int at, int bytes) {
         int length = length(cell, at);
         int capacity = cell.getInt(at + CAPACITY);
         if (bytes > capacity - length) {

@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.aggregate.group;
 
 import dev.gyre.api.DataType;
+import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.operators.internal.codegen.Projection;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
@@ -9,10 +10,12 @@ import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,7 @@ public final class GroupKey {
         ROW
     }
 
+    private final List<Expression> keys;
     private final Kind kind;
     private final @Nullable Projection projection;
     private final int column;
@@ -45,6 +49,7 @@ public final class GroupKey {
     private final BinaryRow keyRow;
 
     GroupKey(List<Expression> keys, OperatorContext context) {
+        this.keys = keys;
         kind = kindOf(keys);
         ColumnRef plain = kind != Kind.ROW && keys.get(0) instanceof ColumnRef reference ? reference : null;
         projection = plain == null ? context.compiler().key(keys).create(context.rows()) : null;
@@ -66,19 +71,24 @@ public final class GroupKey {
 
     /** The key of a row, valid for as long as the row is and until the next call. */
     public Slice of(BinaryRow row) {
-        BinaryRow keys = projection == null ? row : projection.apply(row);
+        BinaryRow source = projection == null ? row : projection.apply(row);
         if (kind == Kind.ROW) {
-            return keys.bytes(key);
+            return source.bytes(key);
         }
-        if (keys.isNull(column)) {
+        if (source.isNull(column)) {
             return none;
         }
         if (kind == Kind.NUMBER) {
-            slot.buffer().putLong(0, keys.getLong(column));
+            slot.buffer().putLong(0, source.getLong(column));
             return slot;
         }
-        Slice text = keys.getSlice(column, key);
+        Slice text = source.getSlice(column, key);
         return allZero(text) ? zeros.clear().append(text).appendByte(0).slice() : text;
+    }
+
+    /** How to fetch groups ahead, or null if their keys are not the bytes that {@link RowKey} makes. */
+    public @Nullable KeyedLookup lookup(Supplier<@Nullable StateCursor> groups, GroupRecords records) {
+        return kind == Kind.STRING || keys.isEmpty() ? null : new KeyedLookup(keys, groups, records.valueBytes());
     }
 
     /** Sets a field of a row to one of the keys. */

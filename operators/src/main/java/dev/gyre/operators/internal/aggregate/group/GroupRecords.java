@@ -53,7 +53,7 @@ public final class GroupRecords {
     /** Goes to a group, and makes it if there is none. Returns whether it is new. */
     public boolean open(StateCursor group, Slice key) {
         boolean created = group.findOrCreate(key.buffer(), key.offset(), key.length(), valueBytes());
-        if (created) {
+        if (created && layout != 0) {
             group.value().putInt(0, layout);
         }
         return created;

@@ -7,6 +7,7 @@ import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -151,6 +152,11 @@ public final class KeyedAggregate implements StatefulOperator {
         GroupRecords.find(group, key);
         GroupRecords.markUnchanged(group);
         output.emit(key, records.read(group));
+    }
+
+    @Override
+    public @Nullable KeyedLookup lookup() {
+        return waiting == null ? input.key().lookup(() -> KeyedLookup.ifLarge(table, group), records) : null;
     }
 
     @Override

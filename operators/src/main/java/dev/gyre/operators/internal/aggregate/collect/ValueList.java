@@ -1,7 +1,9 @@
-package dev.gyre.operators.internal.aggregate.accumulator;
+package dev.gyre.operators.internal.aggregate.collect;
 
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Limit;
+import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.Part;
 import dev.gyre.operators.internal.row.Slice;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +18,6 @@ final class ValueList {
     private static final int NULL = -1;
 
     private ValueList() {}
-
-    /** Refuses a value that would make the list longer than a row can be, since it could then never be emitted. */
-    static void checkRoom(Cell cell, int at, @Nullable Slice value, int maxBytes, String sql) {
-        if (!hasRoom(cell, at, value, maxBytes)) {
-            throw tooLarge(sql, maxBytes);
-        }
-    }
 
     static boolean hasRoom(Cell cell, int at, @Nullable Slice value, int maxBytes) {
         return (long) Part.length(cell, at) + Integer.BYTES + (value == null ? 0 : value.length()) <= maxBytes;

@@ -1,7 +1,10 @@
-package dev.gyre.operators.internal.aggregate.accumulator;
+package dev.gyre.operators.internal.aggregate.collect;
 
 import dev.gyre.api.DataType;
 import dev.gyre.operators.internal.DataException;
+import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.Operand;
+import dev.gyre.operators.internal.aggregate.accumulator.Part;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 import java.util.function.IntBinaryOperator;

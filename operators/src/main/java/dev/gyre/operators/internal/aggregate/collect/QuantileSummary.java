@@ -1,5 +1,6 @@
-package dev.gyre.operators.internal.aggregate.accumulator;
+package dev.gyre.operators.internal.aggregate.collect;
 
+import dev.gyre.operators.internal.aggregate.accumulator.Cell;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import org.agrona.concurrent.UnsafeBuffer;

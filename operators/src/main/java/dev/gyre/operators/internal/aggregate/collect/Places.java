@@ -1,4 +1,4 @@
-package dev.gyre.operators.internal.aggregate.accumulator;
+package dev.gyre.operators.internal.aggregate.collect;
 
 import dev.gyre.operators.internal.sort.IndexSort;
 import java.util.Arrays;

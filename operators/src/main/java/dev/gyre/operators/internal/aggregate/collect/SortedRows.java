@@ -1,5 +1,7 @@
-package dev.gyre.operators.internal.aggregate.accumulator;
+package dev.gyre.operators.internal.aggregate.collect;
 
+import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.Part;
 import dev.gyre.operators.internal.expression.SortKey;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Ordering;
