@@ -3,6 +3,7 @@ package dev.gyre.benchmarks.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
+import dev.gyre.checkpoint.internal.state.StateCursor;
 import java.util.concurrent.TimeUnit;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -34,13 +35,33 @@ public class UpdateBenchmark {
     @Param({"100000", "10000000"})
     public int keys;
 
-    private final UnsafeBuffer text = new UnsafeBuffer("card-0000-0000-0000".getBytes(UTF_8));
     private final long[] batch = new long[BATCH];
     private Counts counts;
 
+    /** A table with keys of 19 bytes. */
+    @State(Scope.Thread)
+    public static class Texts {
+        private final UnsafeBuffer text = new UnsafeBuffer("card-0000-0000-0000".getBytes(UTF_8));
+        private StateCursor cursor;
+
+        @Setup
+        public void fill(UpdateBenchmark benchmark) {
+            cursor = benchmark.counts.store.table("texts").cursor();
+            for (int key = 0; key < benchmark.keys; key++) {
+                add(key);
+            }
+        }
+
+        long add(long key) {
+            text.putLong(Long.BYTES, key);
+            cursor.findOrCreate(text, 0, text.capacity(), Long.BYTES);
+            return Counts.increment(cursor);
+        }
+    }
+
     @Setup
     public void open() {
-        counts = new Counts(MemoryBudget.unlimited(), 0);
+        counts = new Counts(MemoryBudget.unlimited(), keys);
     }
 
     @Setup(Level.Iteration)
@@ -68,10 +89,8 @@ public class UpdateBenchmark {
     }
 
     @Benchmark
-    public long textKey() {
-        text.putLong(Long.BYTES, counts.randomKey(keys));
-        counts.cursor.findOrCreate(text, 0, text.capacity(), Long.BYTES);
-        return Counts.increment(counts.cursor);
+    public long textKey(Texts texts) {
+        return texts.add(counts.randomKey(keys));
     }
 
     @TearDown

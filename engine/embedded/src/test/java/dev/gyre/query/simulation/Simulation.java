@@ -3,6 +3,7 @@ package dev.gyre.query.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gyre.DataFrame;
 import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.Input;
@@ -50,6 +51,7 @@ final class Simulation implements AutoCloseable {
     private final Gyre gyre = Gyre.builder().config("gyre.maxRowBytes", 4096).create();
     private final Session session = Internals.session(gyre);
     private final Workload workload;
+    private final DataFrame frame;
     private final String durability;
     private final boolean continuous;
     /** Null if the rows come from files. */
@@ -82,6 +84,7 @@ final class Simulation implements AutoCloseable {
         }
         declare("cards", "card BIGINT, version INT", false);
         changeTable();
+        frame = gyre.sql(workload.sql);
     }
 
     /** Throws an error that tells the schedule, unless every promise was kept. */
@@ -175,8 +178,7 @@ final class Simulation implements AutoCloseable {
 
     private void start() {
         query = null;
-        DataStreamWriter writer = gyre.sql(workload.sql)
-                .writeStream()
+        DataStreamWriter writer = frame.writeStream()
                 .trigger(continuous ? Trigger.continuous("1 second") : Trigger.processingTime("1 second"))
                 .option("checkpointLocation", CHECKPOINT)
                 .option("durability", durability)

@@ -29,6 +29,9 @@ final class Housekeeper {
     /** A log up to this size is swept whenever anything may have expired. */
     private static final int SHORT_LOG_BYTES = 1 << 20;
 
+    /** A sweep has found little if that is under one part in so many of what lives. */
+    private static final int LITTLE_DIVISOR = 16;
+
     private static final int FREES_PER_STEP = 8;
 
     private final StateStore store;
@@ -41,6 +44,9 @@ final class Housekeeper {
     private long paidTo;
 
     private long sweptTo = Log.NONE;
+    private long forgottenBytes;
+    /** After a sweep that found little, writes begin no other until they have brought the tail here. */
+    private long restUntil;
 
     Housekeeper(StateStore store) {
         this.store = store;
@@ -88,7 +94,9 @@ final class Housekeeper {
     private void pay() {
         long owedBytes = PACE * (log.tail() - paidTo);
         compact(owedBytes, false);
-        sweep(PACE * (log.tail() - paidTo), false); // It must also outrun what compaction has just appended.
+        if (sweptTo != Log.NONE || log.tail() >= restUntil) {
+            sweep(PACE * (log.tail() - paidTo), false); // It must also outrun what compaction has just appended.
+        }
         free(FREES_PER_STEP + (int) (owedBytes / Log.PAGE_BYTES));
         paidTo = log.tail();
     }
@@ -139,6 +147,7 @@ final class Housekeeper {
             if (keyspace != null && mayForget(keyspace, record, position, idle)) {
                 touched += keyspace.index.touch(keyspace.index.hashOf(record));
                 expired[found++] = position;
+                forgottenBytes += LogRecord.bytes(record);
             } else if (keyspace != null) {
                 keyspace.owner.expiry.survived(LogRecord.expiry(record));
             }
@@ -163,6 +172,8 @@ final class Housekeeper {
     }
 
     private void endSweep() {
+        restUntil = log.tail() + (forgottenBytes < log.liveBytes() / LITTLE_DIVISOR ? log.liveBytes() : 0);
+        forgottenBytes = 0;
         sweptTo = Log.NONE;
         List<NamedState> states = store.catalog.states();
         for (int index = 0; index < states.size(); index++) {

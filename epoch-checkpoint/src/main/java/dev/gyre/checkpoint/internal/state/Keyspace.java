@@ -70,9 +70,7 @@ final class Keyspace {
     void move(long from, int valueBytes, long valueCapacity) {
         long old = log.address(from);
         long to = copy(old, valueBytes, valueCapacity, LogRecord.LIVE);
-        index.move(index.hashOf(old), from, to);
-        LogRecord.kind(old, LogRecord.STALE);
-        count(0, LogRecord.bytes(log.address(to)) - LogRecord.bytes(old));
+        succeed(index.hashOf(old), from, to);
         owner.moved(from, to);
     }
 
@@ -100,17 +98,22 @@ final class Keyspace {
     void replay(long position, Key scratch) {
         long record = log.address(position);
         long earlier = index.find(scratch.setFrom(record));
-        if (earlier != Log.NONE) {
-            forget(earlier);
-        }
-        if (LogRecord.kind(record) != LogRecord.TOMBSTONE) {
-            boolean expired = owner.hasExpired(record);
-            LogRecord.kind(record, expired ? LogRecord.STALE : LogRecord.LIVE);
-            if (!expired) {
-                admit(scratch.hash(), position);
-                owner.recovered(record);
+        if (LogRecord.kind(record) == LogRecord.TOMBSTONE || owner.hasExpired(record)) {
+            if (LogRecord.kind(record) == LogRecord.LIVE) {
+                LogRecord.kind(record, LogRecord.STALE);
             }
+            if (earlier != Log.NONE) {
+                forget(earlier);
+            }
+            return;
         }
+        LogRecord.kind(record, LogRecord.LIVE);
+        if (earlier == Log.NONE) {
+            admit(scratch.hash(), position);
+        } else {
+            succeed(scratch.hash(), earlier, position);
+        }
+        owner.recovered(record);
     }
 
     /** Makes garbage of all its records at once. {@link #rows} goes on to tell how many there were. */
@@ -122,6 +125,13 @@ final class Keyspace {
     private void admit(long hash, long position) {
         index.add(hash, position);
         count(1, LogRecord.bytes(log.address(position)));
+    }
+
+    private void succeed(long hash, long from, long to) {
+        long old = log.address(from);
+        index.move(hash, from, to);
+        LogRecord.kind(old, LogRecord.STALE);
+        count(0, LogRecord.bytes(log.address(to)) - LogRecord.bytes(old));
     }
 
     private long copy(long from, int valueBytes, long valueCapacity, int kind) {

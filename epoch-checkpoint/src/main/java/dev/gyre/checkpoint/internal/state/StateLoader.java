@@ -14,14 +14,24 @@ import org.jspecify.annotations.Nullable;
  * only what follows them. Closing it before {@link #finish} frees what was loaded.
  */
 public final class StateLoader implements AutoCloseable {
+    private static final int BATCH_RECORDS = 64;
+
     private final LogBounds bounds;
     private final StateStore store;
+    private final Key scratch;
+    private final Keyspace[] keyspaces = new Keyspace[BATCH_RECORDS];
+    private final long[] hashes = new long[BATCH_RECORDS];
+    private final long[] positions = new long[BATCH_RECORDS];
+    /** As in {@link Prefetcher}. */
+    long touched;
+
     private @Nullable Block block;
     private boolean finished;
 
     public StateLoader(LogBounds bounds, MemoryBudget budget, int partition) {
         this.bounds = bounds;
         this.store = new StateStore(budget, partition);
+        this.scratch = new Key(store.hashSeed);
     }
 
     /** Takes the next chunk. Returns false if it cannot follow the one before. */
@@ -47,9 +57,11 @@ public final class StateLoader implements AutoCloseable {
     public StateStore finish() {
         store.log.resume(bounds.head(), bounds.tail());
         store.continueAfter(bounds.sequence());
-        replay(true);
+        replayDeclarations();
         store.catalog.recover();
-        replay(false);
+        for (long position = bounds.head(); position < bounds.tail(); ) {
+            position = replayBatch(position);
+        }
         store.housekeeper.forgive();
         finished = true;
         return store;
@@ -89,19 +101,43 @@ public final class StateLoader implements AutoCloseable {
     }
 
     /** Compaction can move a declaration behind the records that it is for, so declarations get a pass of their own. */
-    private void replay(boolean declarations) {
-        Key scratch = new Key(store.hashSeed);
+    private void replayDeclarations() {
         for (long position = bounds.head(); position < bounds.tail(); ) {
             long record = store.log.address(position);
             if (LogRecord.kind(record) == LogRecord.PADDING) {
-                store.log.countPadding(declarations ? LogRecord.bytes(record) : 0);
-            } else if ((LogRecord.keyspace(record) == Catalog.OWN_ID) == declarations) {
-                Keyspace keyspace = store.catalog.keyspaceOf(record, position);
-                if (keyspace != null) {
-                    keyspace.replay(position, scratch);
-                }
+                store.log.countPadding(LogRecord.bytes(record));
+            } else if (LogRecord.keyspace(record) == Catalog.OWN_ID) {
+                requireNonNull(store.catalog.keyspaceOf(record, position)).replay(position, scratch);
             }
             position += LogRecord.bytes(record);
         }
+    }
+
+    /** Replays the next records, whose index slots are fetched together first. Gives the position after them. */
+    private long replayBatch(long from) {
+        int count = 0;
+        long position = from;
+        while (position < bounds.tail() && count < BATCH_RECORDS) {
+            long record = store.log.address(position);
+            Keyspace keyspace =
+                    LogRecord.kind(record) == LogRecord.PADDING ? null : store.catalog.keyspaceOf(record, position);
+            if (keyspace != null && keyspace.id != Catalog.OWN_ID) {
+                keyspaces[count] = keyspace;
+                hashes[count] = keyspace.index.hashOf(record);
+                positions[count++] = position;
+            }
+            position += LogRecord.bytes(record);
+        }
+        for (int index = 0; index < count; index++) {
+            touched += keyspaces[index].index.touch(hashes[index]);
+        }
+        for (int index = 0; index < count; index++) {
+            long earlier = keyspaces[index].index.guess(hashes[index]);
+            touched += earlier == Log.NONE ? 0 : LogRecord.keyBytes(store.log.address(earlier));
+        }
+        for (int index = 0; index < count; index++) {
+            keyspaces[index].replay(positions[index], scratch);
+        }
+        return position;
     }
 }
