@@ -11,6 +11,7 @@ import dev.gyre.operators.internal.function.FunctionFamily;
 import dev.gyre.operators.internal.function.Invocation;
 import dev.gyre.operators.internal.function.Rule;
 import dev.gyre.operators.internal.function.Sql;
+import dev.gyre.operators.internal.function.interval.IntervalConstructors;
 import dev.gyre.operators.internal.function.time.Durations;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
@@ -98,6 +99,9 @@ public final class PlanFunctions implements FunctionFamily {
                     DataType.BIGINT,
                     List.of(call.coerce(0, DayTimeIntervalType.DAY_TO_SECOND)));
         }
+        if (IntervalConstructors.isCalendarInterval(call.type(0))) {
+            return call.bind(PlanFunctions.class, "calendarMicros", DataType.BIGINT, call.arguments());
+        }
         if (call.type(0) != DataType.STRING) {
             throw new GyreException(
                     "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
@@ -109,6 +113,15 @@ public final class PlanFunctions implements FunctionFamily {
 
     public static long intervalMicros(@Sql(Sql.DAY_TIME) long interval) {
         return interval;
+    }
+
+    public static long calendarMicros(@Sql("STRUCT") BinaryRow monthsAndTime) {
+        if (monthsAndTime.getInt(0) != 0) {
+            throw new DataException(
+                    "CANNOT_PARSE_INTERVAL",
+                    "The gap of a session cannot hold months, whose length varies. Give it in days.");
+        }
+        return monthsAndTime.getLong(1);
     }
 
     public static long textMicros(Slice text, RecentDurations recent) {

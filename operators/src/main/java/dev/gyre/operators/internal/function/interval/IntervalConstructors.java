@@ -76,7 +76,7 @@ public final class IntervalConstructors {
     }
 
     /** Whether this is what {@code make_interval} gives. */
-    static boolean isCalendarInterval(DataType type) {
+    public static boolean isCalendarInterval(DataType type) {
         return type instanceof StructType struct
                 && struct.size() == 2
                 && struct.field(0).dataType() instanceof YearMonthIntervalType
