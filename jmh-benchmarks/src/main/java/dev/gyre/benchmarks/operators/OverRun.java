@@ -34,9 +34,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** Feeds {@code OVER} windows with payments, and a watermark that follows each 10 seconds behind. */
+/** Feeds {@code OVER} windows with payments, and a watermark that follows each a second behind. */
 public final class OverRun implements AutoCloseable {
-    private static final long DELAY_MICROS = 10 * Micros.PER_SECOND;
+    private static final long DELAY_MICROS = Micros.PER_SECOND;
     private static final StructType PAYMENTS = StructType.fromDDL(
             "card BIGINT, amount DOUBLE, ts TIMESTAMP, name STRING, merchant BIGINT, device BIGINT, country BIGINT");
     private static final ColumnRef CARD = ColumnRef.of(PAYMENTS, 0);

@@ -3,6 +3,7 @@ package dev.gyre.operators.internal.aggregate;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.aggregate.accumulator.Accumulator;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.RowRun;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -101,6 +102,9 @@ public abstract class Accumulators {
 
     /** Takes out a row that was added. */
     public abstract void deduct(Cell cell, BinaryRow row);
+
+    /** Adds rows in order. If that throws, the cell is of no further use. */
+    public abstract void addRun(Cell cell, RowRun run);
 
     /** Takes in the state of rows that came later, from another cell. */
     public abstract void merge(Cell cell, Cell later);

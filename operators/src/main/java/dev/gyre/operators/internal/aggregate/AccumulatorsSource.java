@@ -2,6 +2,8 @@ package dev.gyre.operators.internal.aggregate;
 
 import dev.gyre.operators.internal.aggregate.accumulator.Accumulator;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.RowRun;
+import dev.gyre.operators.internal.aggregate.accumulator.RunAccumulator;
 import dev.gyre.operators.internal.codegen.ClassCompiler;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
@@ -42,6 +44,8 @@ final class AccumulatorsSource {
         method("check", steps("check", i -> each[i].checks() ? forRow("check", i) : "", CELL, ROW), CELL, ROW);
         method("add", "check(cell, row);" + steps("add", i -> forRow("add", i), CELL, ROW), CELL, ROW);
         method("deduct", steps("deduct", i -> forRow("deduct", i), CELL, ROW), CELL, ROW);
+        String run = RowRun.class.getName() + " run";
+        method("addRun", steps("addRun", this::forRun, CELL, run), CELL, run);
         String later = Cell.class.getName() + " later";
         method(
                 "merge",
@@ -60,6 +64,23 @@ final class AccumulatorsSource {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot make " + generated, e);
         }
+    }
+
+    /** One call at a time takes all of a run's rows. */
+    private String forRun(int call) {
+        String guard = guards.get(call);
+        String loop = "for (int i = 0; i < run.size(); i++) ";
+        if (!(each[call] instanceof RunAccumulator)) {
+            return loop
+                    + "{ %s = run.row(i); %s %s }"
+                            .formatted(ROW, each[call].checks() ? forRow("check", call) : "", forRow("add", call));
+        }
+        String add = "a%d.addRun(cell, %d, run, ".formatted(call, offsets[call]);
+        if (guard.equals("true")) {
+            return add + "run.all());";
+        }
+        String onRun = guard.replaceAll("row[.](isNull|getBoolean)[(]", "run.$1(i, ");
+        return "{ long rows = 0; %s if (%s) rows |= 1L << i; %srows); }".formatted(loop, onRun, add);
     }
 
     private String forRow(String step, int call) {

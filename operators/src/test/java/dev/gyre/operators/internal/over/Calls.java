@@ -62,13 +62,9 @@ final class Calls {
                 rows -> present(rows, Payment::cents).reduce(Long::sum).orElse(null));
     }
 
-    /** Its naive sum may differ in the last bits. */
-    static Call inexactSum(Extent extent) {
-        return over(
-                extent,
-                aggregate("sum", Payment.AMOUNT),
-                false,
-                rows -> present(rows, Payment::amount).reduce(Double::sum).orElse(null));
+    /** An aggregate of doubles. It has no naive form, whose last bits would differ. */
+    static Call inexact(String function, Extent extent) {
+        return over(extent, aggregate(function, Payment.AMOUNT), false, null);
     }
 
     static Call distinctShops(Extent extent) {

@@ -94,7 +94,7 @@ class StreamingOverPropertyTest {
                         range(1_500, 400),
                         rows(300, 0),
                         seed % 2 == 0 ? rows(ALL, 0) : rows(5, 1))
-                .map(Calls::inexactSum)
+                .flatMap(extent -> Stream.of("sum", "stddev").map(function -> Calls.inexact(function, extent)))
                 .toList();
         List<Payment> payments = new ArrayList<>();
         for (long time = 1;

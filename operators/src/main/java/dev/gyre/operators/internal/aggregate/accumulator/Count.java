@@ -4,7 +4,7 @@ import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 
 /** Counts the rows that it is given: {@code | count |}. */
-public final class Count implements Accumulator {
+public final class Count implements RunAccumulator {
     @Override
     public int bytes() {
         return Long.BYTES;
@@ -13,6 +13,11 @@ public final class Count implements Accumulator {
     @Override
     public void add(Cell cell, int at, BinaryRow row) {
         cell.addLong(at, 1);
+    }
+
+    @Override
+    public void addRun(Cell cell, int at, RowRun run, long rows) {
+        cell.addLong(at, Long.bitCount(rows));
     }
 
     @Override

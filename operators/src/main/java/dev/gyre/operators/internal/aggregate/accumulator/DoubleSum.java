@@ -4,7 +4,7 @@ import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 
 /** The sum or the mean of doubles: {@code | count | sum |}. */
-public record DoubleSum(int column, boolean mean) implements Accumulator {
+public record DoubleSum(int column, boolean mean) implements RunAccumulator {
     private static final int SUM = 8;
 
     @Override
@@ -16,6 +16,16 @@ public record DoubleSum(int column, boolean mean) implements Accumulator {
     public void add(Cell cell, int at, BinaryRow row) {
         cell.addLong(at, 1);
         cell.addDouble(at + SUM, row.getDouble(column));
+    }
+
+    @Override
+    public void addRun(Cell cell, int at, RowRun run, long rows) {
+        double sum = cell.getDouble(at + SUM);
+        for (long left = rows; left != 0; left &= left - 1) {
+            sum += run.getDouble(Long.numberOfTrailingZeros(left), column);
+        }
+        cell.putDouble(at + SUM, sum);
+        cell.addLong(at, Long.bitCount(rows));
     }
 
     @Override

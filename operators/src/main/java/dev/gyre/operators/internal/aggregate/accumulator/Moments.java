@@ -11,7 +11,7 @@ import dev.gyre.operators.internal.row.FieldWriter;
  * | count | mean | sum of squared deviations | of cubed ones | of fourth powers |     the last two only for the shape
  * </pre>
  */
-public record Moments(int column, Statistic statistic) implements Accumulator {
+public record Moments(int column, Statistic statistic) implements RunAccumulator {
     private static final int MEAN = 8;
     private static final int SECOND = 16;
     private static final int THIRD = 24;
@@ -53,6 +53,28 @@ public record Moments(int column, Statistic statistic) implements Accumulator {
             cell.putDouble(at + THIRD, third);
             cell.putDouble(at + FOURTH, fourth + delta * (delta * delta2 - step * step2));
         }
+    }
+
+    @Override
+    public void addRun(Cell cell, int at, RowRun run, long rows) {
+        if (shape()) {
+            for (long left = rows; left != 0; left &= left - 1) {
+                add(cell, at, run.row(Long.numberOfTrailingZeros(left)));
+            }
+            return;
+        }
+        double count = cell.getDouble(at);
+        double mean = cell.getDouble(at + MEAN);
+        double second = cell.getDouble(at + SECOND);
+        for (long left = rows; left != 0; left &= left - 1) {
+            double delta = run.getDouble(Long.numberOfTrailingZeros(left), column) - mean;
+            double step = delta / ++count;
+            mean += step;
+            second += delta * (delta - step);
+        }
+        cell.putDouble(at, count);
+        cell.putDouble(at + MEAN, mean);
+        cell.putDouble(at + SECOND, second);
     }
 
     @Override

@@ -31,15 +31,15 @@ final class Branch {
     private Branch() {}
 
     static long firstTime(Node branch, int index) {
-        return branch.buffer.getLong(branch.offset(index) + FIRST_TIME);
+        return branch.word(index, FIRST_TIME);
     }
 
     static long rows(Node branch, int index) {
-        return branch.buffer.getLong(branch.offset(index) + ROWS);
+        return branch.word(index, ROWS);
     }
 
     static long child(Node branch, int index) {
-        return branch.buffer.getLong(branch.offset(index) + CHILD);
+        return branch.word(index, CHILD);
     }
 
     /** Appends an entry up to its summaries, and gives its offset for {@link #finish}. */

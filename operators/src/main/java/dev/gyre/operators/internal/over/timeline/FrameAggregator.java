@@ -6,6 +6,7 @@ import dev.gyre.operators.internal.aggregate.accumulator.Cell;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.row.Words;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public final class FrameAggregator {
     private final @Nullable DistinctCounter distinct;
     private final Ranks ranks;
     private final Tree tree;
+    private final byte[] resultBytes;
+    private final UnsafeBuffer resultBuffer;
     private final Cell result = new Cell();
     private final Cell stored = new Cell();
     private final Finger start = new Finger();
@@ -56,6 +59,8 @@ public final class FrameAggregator {
         this.spec = compiled.spec();
         this.accumulators = compiled.accumulators();
         fixedBytes = accumulators.fixedBytes();
+        resultBytes = new byte[fixedBytes];
+        resultBuffer = new UnsafeBuffer(resultBytes);
         this.distinct = distinct;
         this.ranks = ranks;
         this.tree = tree;
@@ -85,16 +90,23 @@ public final class FrameAggregator {
             out.setLong(firstIndex, distinct.count(from, to, last, start, end));
             return;
         }
-        result.clear(fixedBytes);
+        clearResult();
         if (tree.headFrom > 0) {
             addFromTree(from, to);
         } else {
-            ranks.add(from, to, accumulators, result, start);
+            ranks.addFromHead((int) from, (int) to, accumulators, result);
         }
         if (last != null) {
             accumulators.add(result, last);
         }
         accumulators.write(result, out, firstIndex);
+    }
+
+    private void clearResult() {
+        for (int at = 0; at < resultBytes.length; at += Long.BYTES) {
+            Words.put(resultBytes, at, 0);
+        }
+        result.wrap(resultBuffer, 0, resultBytes.length);
     }
 
     private void addFromTree(long from, long to) {
@@ -155,7 +167,7 @@ public final class FrameAggregator {
 
     /** Appends the summary of some entries of a node. */
     void appendSummary(SliceBuilder out, Node node, boolean branch, int from, int to) {
-        result.clear(fixedBytes);
+        clearResult();
         try {
             if (branch) {
                 for (int index = from; index < to; index++) {

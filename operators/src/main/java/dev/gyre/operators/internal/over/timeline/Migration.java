@@ -53,7 +53,7 @@ final class Migration {
         for (int left = Node.count(in); left > 0; left--) {
             BinaryRow converted = convert(oldFormat.read(in, at, oldRow));
             int to = record.extend(format.bytes(converted));
-            format.write(record.buffer(), to, in.getLong(at), in.getInt(at + Node.ENTRY_TAG), converted);
+            format.write(record.buffer().byteArray(), to, in.getLong(at), in.getInt(at + Node.ENTRY_TAG), converted);
             at += oldFormat.bytesAt(in, at);
         }
         record.append(in, at, trailerBytes);

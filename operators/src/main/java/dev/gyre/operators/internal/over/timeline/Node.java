@@ -1,12 +1,16 @@
 package dev.gyre.operators.internal.over.timeline;
 
 import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.operators.internal.aggregate.accumulator.RowRun;
+import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.row.Words;
 import java.util.Arrays;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * A reusable view of one record that lists entries in the order of their times: rows in a head or a leaf, {@link Branch}
- * entries above them.
+ * A reusable copy of one record that lists entries in the order of their times: rows in a head or a leaf, {@link Branch}
+ * entries above them. Records are small, and copying one to an array and back costs less than working on it in place.
  *
  * <pre>
  * record | generation: 31 bits, branched: 1 bit | entries: 4 | entry | entry | ... | trailer, in a branched head |
@@ -23,64 +27,90 @@ final class Node {
     /** The stride of entries that differ in size. */
     static final int VARIES = 0;
 
-    private static final int COUNT = 4;
     private static final int BRANCHED = 1;
+    private static final int SMALL_BYTES = 512;
+    private static final int INITIAL_BYTES = 1 << 10;
 
     final StateCursor cursor;
+
+    /** Spans the array, and follows it when it grows. */
     final UnsafeBuffer buffer;
+
     private final int stride;
-    private int[] offsets = new int[1];
+    private byte[] bytes = new byte[INITIAL_BYTES];
+    private int[] offsets = {HEADER_BYTES};
+    private int stamp;
     private int count;
 
     Node(StateCursor cursor, int stride) {
         this.cursor = cursor;
-        this.buffer = cursor.value();
         this.stride = stride;
-    }
-
-    static int generation(UnsafeBuffer record) {
-        return record.getInt(0) >>> 1;
+        buffer = new UnsafeBuffer(bytes);
     }
 
     static int count(UnsafeBuffer record) {
-        return record.getInt(COUNT);
+        return record.getInt(Integer.BYTES);
     }
 
     static void stamp(UnsafeBuffer record, int generation) {
         record.putInt(0, (generation << 1) | (record.getInt(0) & BRANCHED));
     }
 
-    /** Takes in the record that the cursor has gone to. */
-    Node read() {
-        count = count(buffer);
-        if (stride == VARIES) {
-            index(0);
-        }
+    /** Copies the record that the cursor has gone to, and gives the generation that wrote it. {@link #index} follows. */
+    int read() {
+        UnsafeBuffer record = cursor.value();
+        reserve(record.capacity());
+        record.getBytes(0, bytes, 0, record.capacity());
+        long header = Words.get(bytes, 0);
+        stamp = (int) header;
+        count = (int) (header >>> Integer.SIZE);
+        return stamp >>> 1;
+    }
+
+    /** Finds the entries, which must be of the generation that this node is for. */
+    Node index() {
+        index(0);
         return this;
     }
 
-    /** Stands for a record that does not exist. */
-    void readNothing() {
+    /** Becomes a node without entries. */
+    Node clear(int generation) {
+        stamp = generation << 1;
         count = 0;
-        offsets[0] = HEADER_BYTES;
+        return this;
     }
 
     private void index(int from) {
         if (offsets.length <= count) {
-            offsets = Arrays.copyOf(offsets, 2 * count);
+            offsets = new int[2 * count];
+            offsets[0] = HEADER_BYTES;
+            for (int i = 1; i < offsets.length; i++) {
+                offsets[i] = offsets[i - 1] + (stride == VARIES && i <= count ? entryBytes(offsets[i - 1]) : stride);
+            }
+        } else if (stride == VARIES) {
+            for (int i = from; i < count; i++) {
+                offsets[i + 1] = offsets[i] + entryBytes(offsets[i]);
+            }
         }
-        offsets[0] = HEADER_BYTES;
-        for (int i = from; i < count; i++) {
-            offsets[i + 1] = offsets[i] + buffer.getInt(offsets[i] + ENTRY_LENGTH);
+    }
+
+    private int entryBytes(int at) {
+        return (int) Words.get(bytes, at + ENTRY_LENGTH);
+    }
+
+    private void reserve(int size) {
+        if (size > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));
+            buffer.wrap(bytes);
         }
     }
 
     boolean branched() {
-        return (buffer.getInt(0) & BRANCHED) != 0;
+        return (stamp & BRANCHED) != 0;
     }
 
     void markBranched() {
-        cursor.edit().putInt(0, buffer.getInt(0) | BRANCHED);
+        stamp |= BRANCHED;
     }
 
     int count() {
@@ -89,15 +119,24 @@ final class Node {
 
     /** Where an entry starts. The index after the last gives the end of them all. */
     int offset(int index) {
-        return stride == VARIES ? offsets[index] : HEADER_BYTES + index * stride;
+        return offsets[index];
+    }
+
+    /** Eight bytes of an entry. */
+    long word(int index, int at) {
+        return Words.get(bytes, offsets[index] + at);
     }
 
     long time(int index) {
-        return buffer.getLong(offset(index));
+        return word(index, 0);
     }
 
     int tag(int index) {
-        return buffer.getInt(offset(index) + ENTRY_TAG);
+        return (int) (word(index, ENTRY_LENGTH) >>> Integer.SIZE);
+    }
+
+    RowRun view(int from, int to, RowRun run) {
+        return run.wrap(buffer, offsets, from, to);
     }
 
     /** The number of entries at or before a time. */
@@ -112,39 +151,17 @@ final class Node {
         return index;
     }
 
-    /**
-     * Takes out the entries in a range, and leaves room of so many bytes in their place. The record then ends with its
-     * last entry. {@link #filled} must follow.
-     *
-     * @return where the room starts
-     */
-    int makeRoom(int from, int to, int bytes) {
-        int at = offset(from);
-        int rest = offset(to);
-        int restBytes = offset(count) - rest;
-        int size = at + bytes + restBytes;
-        if (size > buffer.capacity()) {
-            cursor.resize(size);
-        } else {
-            cursor.edit();
-        }
-        if (restBytes > 0) {
-            buffer.putBytes(at + bytes, buffer, rest, restBytes);
-        }
-        if (size < buffer.capacity()) {
-            cursor.resize(size);
-        }
-        count -= to - from;
-        return at;
+    void insert(int index, long time, int ties, BinaryRow row, RowFormat format) {
+        int at = makeRoom(index, index, format.bytes(row));
+        format.write(bytes, at, time, ties, row);
+        filled(index, 1);
     }
 
-    /** The room at this index now holds so many entries. */
-    void filled(int index, int entries) {
-        count += entries;
-        buffer.putInt(COUNT, count);
-        if (stride == VARIES) {
-            index(index);
-        }
+    /** Puts so many entries in place of a range. */
+    void replace(int from, int to, SliceBuilder entries, int entryCount) {
+        int at = makeRoom(from, to, entries.length());
+        entries.buffer().getBytes(0, bytes, at, entries.length());
+        filled(from, entryCount);
     }
 
     void remove(int from, int to) {
@@ -152,19 +169,51 @@ final class Node {
         filled(from, 0);
     }
 
-    /** Takes out the first entries and keeps the record's size, as the row at hand is about to need the room. */
-    void removeFirst(int entries) {
-        int rest = offset(entries);
-        cursor.edit().putBytes(HEADER_BYTES, buffer, rest, offset(count) - rest);
-        count -= entries;
-        filled(0, 0);
-    }
-
     /** Fills this empty node with a range of another's entries. */
     void copy(Node other, int from, int to) {
-        int bytes = other.offset(to) - other.offset(from);
-        int at = makeRoom(0, 0, bytes);
-        buffer.putBytes(at, other.buffer, other.offset(from), bytes);
+        int length = other.offset(to) - other.offset(from);
+        int at = makeRoom(0, 0, length);
+        System.arraycopy(other.bytes, other.offset(from), bytes, at, length);
         filled(0, to - from);
+    }
+
+    private int makeRoom(int from, int to, int length) {
+        int at = offsets[from];
+        int restBytes = offsets[count] - offsets[to];
+        reserve(at + length + restBytes);
+        if (restBytes > 0) {
+            System.arraycopy(bytes, offsets[to], bytes, at + length, restBytes);
+        }
+        count -= to - from;
+        return at;
+    }
+
+    private void filled(int index, int entries) {
+        count += entries;
+        index(index);
+    }
+
+    /** Writes the entries to the record that the cursor is on. */
+    void save() {
+        write(cursor.resize(offsets[count]), offsets[count]);
+    }
+
+    /** The same for a record whose size swings, and which so keeps its room unless most of that is unused. */
+    void saveLoosely() {
+        int size = offsets[count];
+        int room = cursor.value().capacity();
+        write(size > room || (room > SMALL_BYTES && size < room / 4) ? cursor.resize(size) : cursor.edit(), size);
+    }
+
+    void saveWith(SliceBuilder trailer) {
+        int size = offsets[count] + trailer.length();
+        reserve(size);
+        trailer.buffer().getBytes(0, bytes, offsets[count], trailer.length());
+        write(cursor.resize(size), size);
+    }
+
+    private void write(UnsafeBuffer record, int size) {
+        Words.put(bytes, 0, ((long) count << Integer.SIZE) | Integer.toUnsignedLong(stamp));
+        record.putBytes(0, bytes, 0, size);
     }
 }

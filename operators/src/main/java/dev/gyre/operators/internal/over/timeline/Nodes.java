@@ -56,11 +56,12 @@ final class Nodes {
 
     /** Takes in the head or leaf that a node's cursor has gone to. */
     void readRows(Node rows) {
-        int written = Node.generation(rows.buffer);
+        int written = rows.read();
         if (written != generation) {
             migrations.get(written).rows(rows.cursor, rows.branched() ? Tree.BYTES : 0);
+            rows.read();
         }
-        rows.read();
+        rows.index();
     }
 
     /** A branch, valid until another is asked for at this depth. */
@@ -70,11 +71,12 @@ final class Nodes {
         }
         Node branch = branches.get(depth);
         find(branch, id);
-        int written = Node.generation(branch.buffer);
+        int written = branch.read();
         if (written != generation) {
             migrations.get(written).branch(branch.cursor);
+            branch.read();
         }
-        return branch.read();
+        return branch.index();
     }
 
     /** The branch that was last asked for at this depth. */
@@ -86,13 +88,11 @@ final class Nodes {
     Node create(long id, int entryBytes) {
         Node node = isBranch(id) ? newBranch : newLeaf;
         key.findOrCreate(node.cursor, id, Node.HEADER_BYTES + entryBytes);
-        return readNew(node);
+        return clear(node);
     }
 
-    /** Takes in a record that has just been created. */
-    Node readNew(Node node) {
-        Node.stamp(node.buffer, generation);
-        return node.read();
+    Node clear(Node node) {
+        return node.clear(generation);
     }
 
     void deleteLeaf(long id) {

@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.over.timeline;
 
 import dev.gyre.operators.internal.aggregate.Accumulators;
 import dev.gyre.operators.internal.aggregate.accumulator.Cell;
+import dev.gyre.operators.internal.aggregate.accumulator.RowRun;
 import dev.gyre.operators.internal.row.BinaryRow;
 
 /** Reads the rows of the key at hand by their ranks, wherever they lie: in its head, or in its tree. */
@@ -10,6 +11,7 @@ public final class Ranks {
     private final Tree tree;
     private final RowFormat format;
     private final BinaryRow view;
+    private final RowRun run;
     private final Finger spare = new Finger();
 
     /** Where {@link #locate} found its row. */
@@ -20,6 +22,7 @@ public final class Ranks {
         this.tree = tree;
         this.format = format;
         view = format.newView();
+        run = format.newRun();
     }
 
     /** The rank of the oldest row that has not been freed. */
@@ -71,9 +74,14 @@ public final class Ranks {
         }
     }
 
+    /** The same for a key that has no tree. */
+    void addFromHead(int from, int to, Accumulators accumulators, Cell cell) {
+        add(head, from, to, accumulators, cell);
+    }
+
     void add(Node node, int from, int to, Accumulators accumulators, Cell cell) {
-        for (int i = from; i < to; i++) {
-            accumulators.add(cell, format.read(node.buffer, node.offset(i), view));
+        for (int first = from; first < to; first += RowRun.MOST_ROWS) {
+            accumulators.addRun(cell, node.view(first, Math.min(to, first + RowRun.MOST_ROWS), run));
         }
     }
 

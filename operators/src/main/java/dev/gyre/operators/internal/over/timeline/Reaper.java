@@ -72,6 +72,7 @@ final class Reaper {
             id = child;
             key.find(branch.cursor, id);
             branch.read();
+            branch.index();
         }
         for (int index = 0; index < branch.count(); index++) {
             key.delete(leaf, Branch.child(branch, index));

@@ -1,6 +1,8 @@
 package dev.gyre.operators.internal.over.timeline;
 
+import dev.gyre.operators.internal.aggregate.accumulator.RowRun;
 import dev.gyre.operators.internal.row.BinaryRow;
+import dev.gyre.operators.internal.row.Words;
 import java.util.List;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -41,11 +43,16 @@ final class RowFormat {
         return rowOffset + row.length();
     }
 
-    void write(UnsafeBuffer out, int at, long time, int ties, BinaryRow row) {
-        out.putLong(at, time);
-        out.putInt(at + Node.ENTRY_LENGTH, bytes(row));
-        out.putBytes(at + rowOffset, row.buffer(), row.offset(), row.length());
-        out.putInt(at + Node.ENTRY_TAG, ties);
+    RowRun newRun() {
+        return new RowRun(rowOffset, columns);
+    }
+
+    void write(byte[] out, int at, long time, int ties, BinaryRow row) {
+        Words.put(out, at, time);
+        Words.put(out, at + Node.ENTRY_LENGTH, bytes(row));
+        row.buffer().getBytes(row.offset(), out, at + rowOffset, row.length());
+        long lowHalf = Integer.toUnsignedLong((int) Words.get(out, at + Node.ENTRY_LENGTH));
+        Words.put(out, at + Node.ENTRY_LENGTH, ((long) ties << Integer.SIZE) | lowHalf);
     }
 
     /** Points a view at the columns of the entry at this offset. */

@@ -117,7 +117,7 @@ public final class Timeline {
 
     /** Turns to a key that has no rows, and takes none. */
     public void openNothing() {
-        head.readNothing();
+        nodes.clear(head);
         if (tree.headFrom > 0) {
             tree.clear();
         }
@@ -129,7 +129,7 @@ public final class Timeline {
         tree.read(head.buffer, at);
         at += Tree.BYTES;
         for (FrameAggregator aggregator : aggregators) {
-            if (at < head.buffer.capacity()) {
+            if (at < head.cursor.value().capacity()) {
                 at = aggregator.readMemo(head.buffer, at);
             } else {
                 aggregator.forget();
@@ -137,14 +137,13 @@ public final class Timeline {
         }
     }
 
-    /** Writes what a branched head remembers. It ends every visit that changed the key. */
+    /** Saves a branched head with what it remembers. It ends every visit that changed the key. */
     private void writeTrailer() {
         tree.write(trailer.clear());
         for (FrameAggregator aggregator : aggregators) {
             aggregator.writeMemo(trailer);
         }
-        int at = head.offset(head.count());
-        head.cursor.resize(at + trailer.length()).putBytes(at, trailer.buffer(), 0, trailer.length());
+        head.saveWith(trailer);
     }
 
     /** Counts the rows of this time before a rank, and has the row that is to take that rank say whether there are any. */
@@ -173,7 +172,7 @@ public final class Timeline {
                 return;
             }
             key.findOrCreate(head.cursor, Node.HEADER_BYTES + format.bytes(stored));
-            nodes.readNew(head);
+
             exists = true;
         }
         int index = (int) rank;
@@ -181,13 +180,15 @@ public final class Timeline {
             int spent =
                     Math.min(index, (int) Math.max(0, head.countUpTo(retention.expiredUpTo()) - retention.spareRows()));
             if (spent > 0) {
-                head.removeFirst(spent);
+                head.remove(0, spent);
                 index -= spent;
             }
         }
         addToHead(index, time, ties, stored);
         if (tree.headFrom > 0) {
             writeTrailer();
+        } else {
+            head.saveLoosely();
         }
     }
 
@@ -218,8 +219,7 @@ public final class Timeline {
     }
 
     private void addToHead(int index, long time, int ties, BinaryRow stored) {
-        format.write(head.buffer, head.makeRoom(index, index, format.bytes(stored)), time, ties, stored);
-        head.filled(index, 1);
+        head.insert(index, time, ties, stored, format);
         if (index == head.count() - 1) {
             head.cursor.expireAt(time);
         }

@@ -38,7 +38,7 @@ final class TreeWriter {
         describeOpen(Cuts.level(head, rows), Nodes.HEAD);
         tree.headFrom += rows;
         tree.timeBeforeHead = head.time(rows - 1);
-        head.removeFirst(rows);
+        head.remove(0, rows);
         mend();
     }
 
@@ -47,8 +47,8 @@ final class TreeWriter {
         tree.descendToRank(Math.max(0, rank - 1), finger);
         Node leaf = nodes.leaf(finger.leaf);
         int index = (int) (rank - finger.start);
-        format.write(leaf.buffer, leaf.makeRoom(index, index, format.bytes(row)), time, ties, row);
-        leaf.filled(index, 1);
+        leaf.insert(index, time, ties, row, format);
+        leaf.save();
         if (rank == tree.headFrom) {
             tree.timeBeforeHead = time;
         }
@@ -91,6 +91,7 @@ final class TreeWriter {
         }
         if (firstCut < node.count()) {
             node.remove(firstCut, node.count());
+            node.save();
         }
     }
 
@@ -108,7 +109,9 @@ final class TreeWriter {
 
     private long copy(Node node, int from, int to, boolean branch) {
         long id = tree.newId(branch);
-        nodes.create(id, node.offset(to) - node.offset(from)).copy(node, from, to);
+        Node piece = nodes.create(id, node.offset(to) - node.offset(from));
+        piece.copy(node, from, to);
+        piece.save();
         return id;
     }
 
@@ -146,7 +149,7 @@ final class TreeWriter {
     }
 
     private void replace(Node branch, int from, int to) {
-        branch.buffer.putBytes(branch.makeRoom(from, to, pieces.length()), pieces.buffer(), 0, pieces.length());
-        branch.filled(from, pieceCount);
+        branch.replace(from, to, pieces, pieceCount);
+        branch.save();
     }
 }
