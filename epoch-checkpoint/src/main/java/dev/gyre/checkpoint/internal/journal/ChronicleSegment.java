@@ -1,6 +1,7 @@
 package dev.gyre.checkpoint.internal.journal;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +17,12 @@ import net.openhft.chronicle.wire.DocumentContext;
  * neither a torn document nor a dead writer's lock.
  */
 final class ChronicleSegment implements JournalDisk.Segment {
-    /** Room for the queue's header, its metadata file, and the index blocks that it may put before any document. */
+    /** Room for the queue's header, its metadata file and its indexes. */
     private static final int HEADROOM_BYTES = 1 << 20;
 
-    private static final int INDEX_COUNT = 1 << 10;
+    private static final int INDEX_COUNT = 1 << 9;
     private static final int INDEX_SPACING = 1 << 8;
+    private static final long INDEX_BYTES = 3L * INDEX_COUNT * Long.BYTES;
 
     private final ChronicleQueue queue;
     private final ExcerptAppender appender;
@@ -54,26 +56,43 @@ final class ChronicleSegment implements JournalDisk.Segment {
             }
             Path path = folder.resolve(JournalDisk.SEGMENT_FILE);
             FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
-            file.force(true);
-            LocalJournalDisk.forceFolders(path);
-            return new ChronicleSegment(queue, appender, file);
+            try {
+                ChronicleSegment segment = new ChronicleSegment(queue, appender, file);
+                segment.allocateAfter(appender.wire().bytes().writePosition());
+                file.force(true);
+                LocalJournalDisk.forceFolders(path);
+                return segment;
+            } catch (IOException e) {
+                file.close();
+                throw e;
+            }
         } catch (IOException | RuntimeException e) {
             queue.close();
             throw e;
         }
     }
 
+    /** The content goes in through the file, which costs a third of faulting in each page of the mapping. */
     @Override
     public void append(byte[] document, int offset, int length) throws IOException {
-        long end = appender.wire().bytes().writePosition();
-        if (end + length + HEADROOM_BYTES / 2 > allocatedBytes) {
-            long wanted = end + length + HEADROOM_BYTES;
-            LocalJournalDisk.allocate(file, Math.max(end, allocatedBytes), wanted);
-            allocatedBytes = wanted;
-        }
         try (DocumentContext context = appender.writingDocument()) {
             Bytes<?> bytes = context.wire().bytes();
-            bytes.write(document, offset, length);
+            long start = bytes.writePosition();
+            ByteBuffer content = ByteBuffer.wrap(document, offset, length);
+            while (content.hasRemaining()) {
+                file.write(content, start + content.position() - offset);
+            }
+            allocateAfter(start + length);
+
+            bytes.writeSkip(length);
+        }
+    }
+
+    /** Chronicle writes headers and indexes through its mapping, where a full disk would be a SIGBUS. */
+    private void allocateAfter(long end) throws IOException {
+        if (end + INDEX_BYTES > allocatedBytes) {
+            LocalJournalDisk.allocate(file, Math.max(end, allocatedBytes), end + 2 * INDEX_BYTES);
+            allocatedBytes = end + 2 * INDEX_BYTES;
         }
     }
 

@@ -85,8 +85,9 @@ public final class Journal {
         }
     }
 
-    public JournalWriter writer(Generation generation, int segmentBytes) {
-        return new JournalWriter(this, disk, generation, segmentBytes);
+    /** A writer whose segments have a size between the two. */
+    public JournalWriter writer(Generation generation, int leastBytes, int mostBytes) {
+        return new JournalWriter(this, disk, generation, leastBytes, mostBytes);
     }
 
     /** Reads a generation that kept rows, from its first position or from one that follows a barrier. */

@@ -8,19 +8,27 @@ public final class JournalWriter implements AutoCloseable {
     /** Chronicle takes no document longer than a quarter of a segment, so a long record is split over several. */
     static final int MAX_DOCUMENT_BYTES = 1 << 18;
 
+    private static final int FEW_EPOCHS = 2;
+    private static final int GROWTH = 4;
+
     private final Journal journal;
     private final JournalDisk disk;
     private final long generation;
-    private final int segmentBytes;
+    private final int leastBytes;
+    private final int mostBytes;
+    private int segmentBytes;
+    private int epochsInSegment;
     private JournalDisk.@Nullable Segment segment;
     private long segmentLength;
     private long position;
 
-    JournalWriter(Journal journal, JournalDisk disk, Generation generation, int segmentBytes) {
+    JournalWriter(Journal journal, JournalDisk disk, Generation generation, int leastBytes, int mostBytes) {
         this.journal = journal;
         this.disk = disk;
         this.generation = generation.number();
-        this.segmentBytes = segmentBytes;
+        this.leastBytes = leastBytes;
+        this.mostBytes = mostBytes;
+        segmentBytes = leastBytes;
         position = generation.firstPosition();
     }
 
@@ -44,9 +52,32 @@ public final class JournalWriter implements AutoCloseable {
         record.clear();
     }
 
+    /** Makes the first segment, which takes long the first time in a process, ahead of need. */
+    public void prepare() throws IOException {
+        segmentFor(0);
+    }
+
+    /** The last record ended an epoch. */
+    public void countEpoch() {
+        epochsInSegment++;
+    }
+
+    /** A segment is costly to make and is deleted whole, so its size follows the input's rate: a few epochs' worth. */
+    private void resize() {
+        if (epochsInSegment < FEW_EPOCHS) {
+            segmentBytes = (int) Math.min(mostBytes, (long) GROWTH * segmentBytes);
+        } else if (epochsInSegment > FEW_EPOCHS * GROWTH) {
+            segmentBytes = Math.max(leastBytes, segmentBytes / GROWTH);
+        }
+        epochsInSegment = 0;
+    }
+
     private JournalDisk.Segment segmentFor(int recordBytes) throws IOException {
         JournalDisk.Segment current = segment;
-        if (current == null || segmentLength + recordBytes > segmentBytes) {
+        if (current == null || (segmentLength > 0 && segmentLength + recordBytes > segmentBytes)) {
+            if (current != null) {
+                resize();
+            }
             close();
             current = disk.create(journal.segment(generation, position), Math.max(segmentBytes, recordBytes));
             segment = current;

@@ -48,7 +48,7 @@ class JournalTest {
         journal = new Journal(new LocalStorage(), disk, folder.toString());
         generation = new Generation(1, FIRST, Generation.Keeping.ROWS, new byte[] {7});
         ring = journal.begin(generation, new Slots.Shape(SLOTS, SLOT_BYTES, 1 << 21));
-        writer = journal.writer(generation, 1 << 20);
+        writer = journal.writer(generation, 1 << 20, 1 << 20);
     }
 
     @AfterEach

@@ -46,7 +46,7 @@ public interface Environment {
 
             @Override
             public Sizes sizes() {
-                return new Sizes(1 << 20, 1 << 22, 1 << 25, 1 << 21);
+                return new Sizes(1 << 20, 1 << 22, 1 << 24, 1 << 21);
             }
         };
     }

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** Begins a recovered query's new generation, makes that durable, and only then lets input in. */
 final class GoLive {
     private static final int USUAL_TAIL_BYTES = 24;
+    private static final int SEGMENT_RANGE = 16;
     private static final int CONTROL_BYTES = 1 << 18;
 
     private final Recovered from;
@@ -143,10 +144,10 @@ final class GoLive {
                 file == null ? Slots.onHeap(shape) : crew.own(file).slots(), file != null, released, journalBell);
         Stage.Wiring wiring = new Stage.Wiring(ring, processed, synced, journalBell);
         if (folder != null && file != null) {
-            int segmentBytes =
-                    (int) Math.min(environment.sizes().segmentBytes(), Math.max(1 << 20, journalLimit() / 8));
-            Journaller.Files files =
-                    new Journaller.Files(generation, file, folder.journal().writer(generation, segmentBytes));
+            int least = environment.sizes().segmentBytes();
+            int most = (int) Math.min((long) SEGMENT_RANGE * least, Math.max(1 << 20, journalLimit() / 8));
+            Journaller.Files files = new Journaller.Files(
+                    generation, file, folder.journal().writer(generation, Math.min(least, most), most));
             crew.start("journal", new Journaller(wiring, released, stageBell, files, budget), journalBell);
         }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journaller implements Agent {
     private static final int RECORD_BYTES = 200 << 10;
+    private static final int IN_USE_EVENTS = 64;
     private static final int MOST_REREAD_ROWS = 4096;
     private static final long MOST_REREAD_BYTES = 1 << 20;
 
@@ -64,9 +65,12 @@ public final class Journaller implements Agent {
         int work = synced == null ? 0 : syncRing(synced);
         long waiting = processed.get() - released.get();
         // A record for each few rows would cost the journal more than the rows, and the ring holds them safely.
-        if (waiting >= ring.size() / 8 || (waiting > 0 && (ring.takeRefusal() || budget.behind()))) {
+        if (waiting >= ring.size() / 16 || (waiting > 0 && (ring.takeRefusal() || budget.behind()))) {
             copyRecord();
             work++;
+        }
+        if (waiting >= IN_USE_EVENTS) {
+            writer.prepare();
         }
         budget.enforce(ring);
         return work;
@@ -106,6 +110,9 @@ public final class Journaller implements Agent {
         budget.count(record.length(), endedEpoch);
         writer.append(record, firstPosition + sequence + 1, durably);
         released.set(sequence);
+        if (endedEpoch != 0) {
+            writer.countEpoch();
+        }
     }
 
     private void add(Entry entry) {

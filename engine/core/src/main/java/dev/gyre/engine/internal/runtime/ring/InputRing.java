@@ -34,7 +34,7 @@ public final class InputRing {
     private volatile boolean refused;
     private volatile @Nullable String heldBecause;
 
-    /** A slot is used again once the gate has passed it. The bell is rung for a publisher that found no room. */
+    /** A slot is used again once the gate has passed it. The bell is rung when the overflow area is full. */
     public InputRing(Slots slots, boolean durable, Sequence gate, Doorbell whenFull) {
         int count = slots.shape().count();
         this.slots = slots;
@@ -74,7 +74,7 @@ public final class InputRing {
         int offset;
         synchronized (overflow) {
             offset = overflow.find(event.length(), sequencer.getMinimumSequence());
-            sequence = offset == OverflowArea.NO_ROOM ? full() : tryClaim(1);
+            sequence = offset == OverflowArea.NO_ROOM ? noOverflowRoom() : tryClaim(1);
             if (sequence != FULL) {
                 overflow.take(sequence, offset, event.length());
             }
@@ -92,7 +92,7 @@ public final class InputRing {
         try {
             return sequencer.tryNext(count);
         } catch (InsufficientCapacityException e) {
-            return full();
+            return FULL;
         }
     }
 
@@ -126,14 +126,14 @@ public final class InputRing {
         return Events.kind(event) == Events.BARRIER && Events.has(event, Events.LAST);
     }
 
-    /** Whether a publisher has found no room since this was last asked. */
+    /** Whether a publisher has found no room in the overflow area since this was last asked. */
     public boolean takeRefusal() {
         boolean was = refused;
         refused = false;
         return was;
     }
 
-    private long full() {
+    private long noOverflowRoom() {
         refused = true;
         whenFull.ring();
         return FULL;

@@ -12,6 +12,7 @@ import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.InputRing;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.operators.internal.stateful.Lookahead;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public final class Stage implements Agent {
         processed = wiring.processed;
         synced = wiring.synced;
         follower = wiring.follower;
-        followerMask = ring.size() / 4 - 1L;
+        followerMask = ring.size() / 8 - 1L;
         this.processor = processor;
         this.latencies = latencies;
         this.inline = inline;
@@ -158,6 +159,7 @@ public final class Stage implements Agent {
             next = sequence;
             processed.set(sequence - 1);
             if ((first | followerMask) != (sequence | followerMask)) {
+                VarHandle.fullFence();
                 follower.ring();
             }
             endBatch(events);
