@@ -1,5 +1,6 @@
 package dev.gyre;
 
+import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.analysis.Analyzer;
 import dev.gyre.engine.internal.analysis.Scope;
 import dev.gyre.engine.internal.analysis.Table;
@@ -24,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query, whether of a stream or of static data. It never changes: each method checks its names and types at once, and
@@ -31,13 +33,22 @@ import java.util.stream.Stream;
  */
 public final class DataFrame extends DataFrameActions {
     private final Table table;
+    private final @Nullable Aggregation aggregation;
+
+    /** What {@code agg} was given, for a filter or an order that follows it and has aggregates of its own. */
+    private record Aggregation(Table input, Selection selection) {}
 
     DataFrame(Session session, Plan plan) {
         this(session, Table.of(plan));
     }
 
     private DataFrame(Session session, Table table) {
+        this(session, table, null);
+    }
+
+    private DataFrame(Session session, Table table, @Nullable Aggregation aggregation) {
         super(session, table.visible().plan());
+        this.aggregation = aggregation;
         this.table = table.successor();
     }
 
@@ -48,6 +59,31 @@ public final class DataFrame extends DataFrameActions {
 
     DataFrame derive(BiFunction<Analyzer, Table, Table> step) {
         return of(session(), analyzer -> step.apply(analyzer, table));
+    }
+
+    DataFrame aggregate(Selection selection) {
+        Table result = new Analyzer(session()).run(analyzer -> analyzer.select(table, selection));
+        return new DataFrame(session(), result, new Aggregation(table, selection));
+    }
+
+    /** Takes a step or, if that makes no sense over an aggregation's result, adds it as a clause of the aggregation. */
+    private DataFrame deriveOrAmend(BiFunction<Analyzer, Table, Table> step, UnaryOperator<Selection> clause) {
+        try {
+            return derive(step);
+        } catch (GyreException failure) {
+            Aggregation last = aggregation;
+            if (last == null) {
+                throw failure;
+            }
+            try {
+                return derive(
+                        (analyzer, result) -> result.with(analyzer.select(last.input, clause.apply(last.selection))
+                                .plan()));
+            } catch (GyreException alsoAsClause) {
+                failure.addSuppressed(alsoAsClause);
+                throw failure;
+            }
+        }
     }
 
     Table table() {
@@ -149,7 +185,9 @@ public final class DataFrame extends DataFrameActions {
     }
 
     public DataFrame filter(Column condition) {
-        return derive((analyzer, input) -> analyzer.filter(input, condition.term()));
+        return deriveOrAmend(
+                (analyzer, input) -> analyzer.filter(input, condition.term()),
+                selection -> selection.withHaving(condition.term()));
     }
 
     /** Filters by a condition in SQL. */
@@ -308,11 +346,15 @@ public final class DataFrame extends DataFrameActions {
     }
 
     public DataFrame orderBy(Column... keys) {
-        return derive((analyzer, input) -> analyzer.sort(input, Terms.order(Column.terms(keys))));
+        return orderBy(Terms.order(Column.terms(keys)));
     }
 
     public DataFrame orderBy(String key, String... more) {
-        return derive((analyzer, input) -> analyzer.sort(input, Terms.order(Column.terms(key, more))));
+        return orderBy(Terms.order(Column.terms(key, more)));
+    }
+
+    private DataFrame orderBy(List<Term.Ordered> order) {
+        return deriveOrAmend((analyzer, input) -> analyzer.sort(input, order), selection -> selection.orderedBy(order));
     }
 
     public DataFrame sort(Column... keys) {

@@ -181,6 +181,6 @@ public final class GroupedDataFrame {
         };
         Selection selection =
                 Selection.of(Stream.concat(keys.stream(), aggregates.stream()).toList(), new Grouping(ordinals, sets));
-        return input.derive((analyzer, table) -> analyzer.select(table, selection));
+        return input.aggregate(selection);
     }
 }

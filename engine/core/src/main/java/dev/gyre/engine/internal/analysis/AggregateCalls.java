@@ -52,8 +52,12 @@ record AggregateCalls(TermResolver terms) {
         boolean countsRows = term.name().equals("count")
                 && !modifiers.distinct()
                 && term.arguments().size() == 1
-                && term.arguments().get(0) instanceof Term.Star star
-                && star.target().isEmpty();
+                && term.arguments().get(0) instanceof Term.Star;
+        if (countsRows && !((Term.Star) term.arguments().get(0)).target().isEmpty()) {
+            throw new GyreException(
+                    "INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
+                    "count(table.*) has no clear meaning. Write count(*) for all rows, or count one column.");
+        }
         return AggregateFunctions.resolve(
                 terms.environment().functions(),
                 term.name(),

@@ -17,7 +17,6 @@ import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.operators.internal.aggregate.AggregateFunctions;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
-import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.SortKey;
 import dev.gyre.operators.internal.expression.Types;
@@ -63,9 +62,9 @@ public final class Analyzer {
     }
 
     public Table query(Query query) {
-        environment.depth().enter();
+        environment.depth().enterQuery();
         Table table = checked(dispatch(query));
-        environment.depth().leave();
+        environment.depth().leaveQuery();
         return table;
     }
 
@@ -183,24 +182,13 @@ public final class Analyzer {
                     keys.add(terms.sortKey(new Term.Ordered(key, term.ascending(), term.nullsFirst(), term.at()))));
         }
         Layers layers = new Layers(environment, deferrals, input.plan());
-        keys.replaceAll(key -> key.map(value -> layers.lower(computedAggregates(value, scope, deferrals))));
+        if (!deferrals.all(Deferred.Aggregated.class).isEmpty()) {
+            throw new GyreException(
+                    "UNSUPPORTED_EXPR_FOR_OPERATOR",
+                    "Cannot order by an aggregate here. Select it, and order by its alias.");
+        }
+        keys.replaceAll(key -> key.map(layers::lower));
         return keys.isEmpty() ? input : withoutAdditions(input, new Sort(layers.plan(), keys));
-    }
-
-    /** After {@code agg(sum("x"))}, an order by {@code sum("x")} means the column that has that name. */
-    private static Expression computedAggregates(Expression key, Scope scope, Deferrals deferrals) {
-        return Expressions.mapColumns(key, column -> {
-            if (!Deferrals.isDeferred(column) || !(deferrals.get(column) instanceof Deferred.Aggregated)) {
-                return column;
-            }
-            Expression computed = scope.find(new Term.Name(column.name()));
-            if (computed == null) {
-                throw new GyreException(
-                        "UNSUPPORTED_EXPR_FOR_OPERATOR",
-                        "Cannot order by %s here. Select it, and order by its name.".formatted(column.name()));
-            }
-            return computed;
-        });
     }
 
     private static Table withoutAdditions(Table input, Plan widened) {

@@ -8,11 +8,13 @@ import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Filter;
 import dev.gyre.engine.internal.plan.Generate;
 import dev.gyre.engine.internal.plan.Join;
+import dev.gyre.engine.internal.plan.Over;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.plan.Sort;
 import dev.gyre.engine.internal.plan.Take;
+import dev.gyre.engine.internal.plan.Union;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.Case;
 import dev.gyre.operators.internal.expression.Coalesce;
@@ -97,7 +99,13 @@ final class Decorrelator {
         if (plan instanceof Join join) {
             return pullJoin(join);
         }
+        if (plan instanceof Union union) {
+            return pullUnion(union);
+        }
         Pulled input = pull(plan.inputs().get(0));
+        if (plan instanceof Over over) {
+            return pullOver(input, over);
+        }
         if (plan instanceof Filter filter) {
             return input.where(Expressions.conjuncts(filter.condition()));
         }
@@ -126,7 +134,7 @@ final class Decorrelator {
                     ? asOneRow(attach(input, aggregate.calls()))
                     : group(input, aggregate.keys(), aggregate.calls());
         }
-        throw unsupported("a union, a window or grouping sets");
+        throw unsupported("grouping sets or a time window");
     }
 
     private static boolean isCorrelated(Plan plan) {
@@ -156,19 +164,59 @@ final class Decorrelator {
             return pairs.where(Expressions.conjuncts(join.condition()));
         }
         Plan joined = new Join(left.plan, right.plan, join.kind(), grounded(pairs.restate(join.condition()), left));
-        List<Expression> columns = PlanExpressions.columns(joined);
-        return new Pulled(
-                joined, concat(left.outputs, columns.subList(width, columns.size())), left.conditions, List.of());
+        return extended(left, joined);
+    }
+
+    /** Each input is grounded, and brings its copies of the outer values along as its last columns. */
+    private Pulled pullUnion(Union union) {
+        List<Pulled> inputs = union.inputs().stream().map(this::pull).toList();
+        List<Plan> grounded = new ArrayList<>();
+        for (Pulled pulled : inputs) {
+            Pulled input = ground(pulled);
+            List<Expression> columns = concat(
+                    input.outputs,
+                    input.conditions.stream().map(tie -> tie.children().get(0)).toList());
+            grounded.add(new Project(
+                    input.plan, columns, columns.stream().map(Expression::sql).toList()));
+        }
+        Plan plan = new Union(grounded);
+        List<Expression> columns = PlanExpressions.columns(plan);
+        int width = union.schema().size();
+        return new Pulled(plan, columns.subList(0, width), ties(columns.subList(width, columns.size())), List.of());
+    }
+
+    private Pulled pullOver(Pulled pulled, Over over) {
+        Pulled input = withEqualitiesOnly(
+                pulled, PlanExpressions.of(over).stream().map(pulled::restate).toList());
+        Over restated = (Over) PlanExpressions.map(over, expression -> grounded(input.restate(expression), input));
+        return extended(
+                input,
+                new Over(
+                        input.plan,
+                        concat(innerSides(input), restated.partitionBy()),
+                        restated.orderBy(),
+                        restated.calls()));
+    }
+
+    /** A subquery after a step that adds columns to its plan. */
+    private static Pulled extended(Pulled input, Plan step) {
+        List<Expression> columns = PlanExpressions.columns(step);
+        List<Expression> added = columns.subList(input.plan.schema().size(), columns.size());
+        return new Pulled(step, concat(input.outputs, added), input.conditions, List.of());
+    }
+
+    /** What tells one outer row's part of a subquery from another's. */
+    private static List<Expression> innerSides(Pulled pulled) {
+        return pulled.conditions.stream()
+                .map(Decorrelator::innerSide)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private Pulled pullTake(Pulled pulled, Take take) {
         Pulled input = withEqualitiesOnly(
                 pulled, pulled.order.stream().map(SortKey::expression).toList());
-        List<Expression> partitionBy = input.conditions.stream()
-                .map(Decorrelator::innerSide)
-                .filter(Objects::nonNull)
-                .toList();
-        Plan numbered = SetOperations.rowNumbers(input.plan, partitionBy, input.order);
+        Plan numbered = SetOperations.rowNumbers(input.plan, innerSides(input), input.order);
         Expression number = Coercion.implicitCast(
                 ColumnRef.of(numbered.schema(), numbered.schema().size() - 1), DataType.BIGINT);
         long last = take.skipped() + Math.min(take.count(), Long.MAX_VALUE - take.skipped());
@@ -186,12 +234,7 @@ final class Decorrelator {
                 generate.kind(),
                 generate.outer(),
                 generate.generated());
-        List<Expression> columns = PlanExpressions.columns(plan);
-        return new Pulled(
-                plan,
-                concat(input.outputs, columns.subList(input.plan.schema().size(), columns.size())),
-                input.conditions,
-                List.of());
+        return extended(input, plan);
     }
 
     /** Aggregates separately for each outer row. The outputs are the keys and then the calls. */
@@ -317,8 +360,7 @@ final class Decorrelator {
 
     /** The side of an equality that has no outer value, if the other side has nothing else. */
     private static @Nullable Expression innerSide(Expression condition) {
-        if (Expressions.unlabeled(condition) instanceof Comparison equality
-                && condition instanceof Comparison
+        if (condition instanceof Comparison equality
                 && (equality.kind() == Comparison.Kind.EQUAL || equality.kind() == Comparison.Kind.NULL_SAFE_EQUAL)
                 && !isOuterOnly(equality)) {
             for (Comparison sides : List.of(equality, equality.flip())) {
@@ -351,11 +393,14 @@ final class Decorrelator {
         Pulled copied = pulled.map(
                 new Join(pulled.plan, domain, Join.Kind.INNER, useCopies.apply(Expressions.and(pulled.conditions))),
                 useCopies);
-        List<Expression> ties = IntStream.range(0, copies.size())
+        return new Pulled(copied.plan, copied.outputs, ties(copies), copied.order);
+    }
+
+    private List<Expression> ties(List<Expression> copies) {
+        return IntStream.range(0, copies.size())
                 .<Expression>mapToObj(
                         i -> new Comparison(Comparison.Kind.NULL_SAFE_EQUAL, copies.get(i), outerReference(i)))
                 .toList();
-        return new Pulled(copied.plan, copied.outputs, ties, copied.order);
     }
 
     /** An expression with the copies of a grounded subquery in place of any outer values. */

@@ -10,15 +10,18 @@ import java.util.IdentityHashMap;
  * Keeps expressions and plans within what can be walked without exhausting the stack or the user's patience.
  *
  * <p>A chain such as {@code a + b + c}, or one call of {@code withColumn} after another, does not look nested but
- * makes a tree as deep as it is long. Trees may therefore be a few times deeper than text may nest.
+ * makes a tree as deep as it is long. Trees may therefore be somewhat deeper than text may nest.
  */
 final class Depth {
-    private static final int LEVELS_PER_NESTING = 3;
+    // Generating code takes up to 2 KiB of stack for each level of an expression, and a thread usually has 1 MiB.
+    private static final double LEVELS_PER_NESTING = 1.5;
+    private static final double HEIGHT_PER_NESTING = 3;
     private static final int STEPS_PER_NESTING = 500;
 
     private final long nesting;
     private final IdentityHashMap<Plan, Extent> extents = new IdentityHashMap<>();
     private int level;
+    private int queryLevel;
 
     private record Extent(int height, long steps) {}
 
@@ -26,10 +29,10 @@ final class Depth {
         nesting = settings.limit(Limit.NESTING);
     }
 
-    /** Goes one level into a term or query. A failure ends the analysis, so only success needs {@link #leave}. */
+    /** Goes one level into a term. A failure ends the analysis, so only success needs {@link #leave}. */
     void enter() {
         if (++level > nesting * LEVELS_PER_NESTING) {
-            throw tooDeep("A chain of operators");
+            throw tooDeep("A chain of operators", LEVELS_PER_NESTING);
         }
     }
 
@@ -37,11 +40,22 @@ final class Depth {
         level--;
     }
 
+    /** The same for a query, whose levels mostly become steps of the plan. */
+    void enterQuery() {
+        if (++queryLevel > nesting * HEIGHT_PER_NESTING) {
+            throw tooDeep("A chain of tables", HEIGHT_PER_NESTING);
+        }
+    }
+
+    void leaveQuery() {
+        queryLevel--;
+    }
+
     /** Refuses a plan that is too deep, or that repeats its parts so often that it would be vast written out. */
     void check(Plan plan) {
         Extent extent = extent(plan);
-        if (extent.height > nesting * LEVELS_PER_NESTING) {
-            throw tooDeep("A chain of steps in the query");
+        if (extent.height > nesting * HEIGHT_PER_NESTING) {
+            throw tooDeep("A chain of steps in the query", HEIGHT_PER_NESTING);
         }
         if (extent.steps > nesting * STEPS_PER_NESTING) {
             throw new GyreException(
@@ -68,7 +82,7 @@ final class Depth {
         return known;
     }
 
-    private GyreException tooDeep(String what) {
-        return new GyreException("NESTING_TOO_DEEP", Limit.NESTING.exceeded(what, nesting * LEVELS_PER_NESTING));
+    private GyreException tooDeep(String what, double factor) {
+        return new GyreException("NESTING_TOO_DEEP", Limit.NESTING.exceeded(what, (long) (nesting * factor)));
     }
 }

@@ -41,7 +41,7 @@ record Pivots(Environment environment) {
     Table pivot(Table input, @Nullable List<Term> keys, List<Term> columns, List<Term> values, List<Term> aggregates) {
         if (input.plan().streaming()) {
             throw new GyreException(
-                    "UNSUPPORTED_STREAMING_OPERATOR",
+                    "UNSUPPORTED_STREAMING_OPERATION.PIVOT",
                     "A stream cannot be pivoted. Write an aggregate with FILTER for each value, or pivot in foreachBatch.");
         }
         Scope scope = Scope.of(input, environment.functions());

@@ -117,8 +117,7 @@ final class SelectAnalyzer {
             for (int i = 0; i < items.size(); i++) {
                 Expression value = items.value(i);
                 if (!deferrals.needs(value, Deferred.Aggregated.class)
-                        && !deferrals.needs(value, Deferred.Windowed.class)
-                        && !Expressions.isConstant(value)) {
+                        && !deferrals.needs(value, Deferred.Windowed.class)) {
                     addKey(value);
                 }
             }

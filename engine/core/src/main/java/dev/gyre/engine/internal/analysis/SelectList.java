@@ -9,6 +9,7 @@ import dev.gyre.engine.internal.sql.Selection;
 import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.engine.internal.sql.WindowSpecification;
 import dev.gyre.operators.internal.expression.Call;
+import dev.gyre.operators.internal.expression.Cast;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
@@ -106,11 +107,15 @@ final class SelectList {
                 && column.index() < input.size()) {
             return input.attributes().get(column.index()).named(column.name());
         }
-        Term named = term instanceof Term.Cast cast ? cast.input() : term;
-        boolean isCall = named instanceof Term.Name name
-                && value instanceof Call
-                && value.children().isEmpty()
-                && scope.match(name) == null;
+        // The cast of a column keeps its name, but that of a field does not. Nor is current_date a column's name.
+        Term named = term instanceof Term.Cast cast
+                        && value instanceof Cast converted
+                        && converted.input() instanceof ColumnRef
+                ? cast.input()
+                : term;
+        boolean isCall = named instanceof Term.Name
+                && value instanceof Call call
+                && call.arguments().isEmpty();
         String name = isCall ? null : TermResolver.ownName(named);
         return new Attribute(name != null ? name : value.sql());
     }

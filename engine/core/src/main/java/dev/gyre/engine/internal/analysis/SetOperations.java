@@ -46,7 +46,7 @@ final class SetOperations {
         for (Plan other : plans.subList(1, plans.size())) {
             if (other.streaming() || (all && result.streaming())) {
                 throw new GyreException(
-                        "UNSUPPORTED_STREAMING_OPERATOR",
+                        "UNSUPPORTED_STREAMING_OPERATION.SET_OPERATION",
                         "%s cannot wait for the end of a stream. Use a join with time bounds.".formatted(operator));
             }
             Join.Kind kind = operator == Query.SetOperator.INTERSECT ? Join.Kind.SEMI : Join.Kind.ANTI;

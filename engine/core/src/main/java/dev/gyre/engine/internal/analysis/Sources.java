@@ -67,7 +67,7 @@ record Sources(Environment environment) {
                     "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
                     "VALUES cannot hold aggregates, windows or subqueries. Use SELECT.");
         }
-        StructType schema = schema(written.get(0), rows);
+        StructType schema = schema(rows);
         List<Expression> cells = new ArrayList<>();
         for (List<Expression> row : rows) {
             for (int i = 0; i < schema.size(); i++) {
@@ -80,7 +80,7 @@ record Sources(Environment environment) {
                         : computedRows(schema, cells));
     }
 
-    private static StructType schema(List<Term> first, List<List<Expression>> rows) {
+    private static StructType schema(List<List<Expression>> rows) {
         int width = rows.get(0).size();
         for (int row = 0; row < rows.size(); row++) {
             if (rows.get(row).size() != width) {
@@ -93,9 +93,7 @@ record Sources(Environment environment) {
         List<StructField> fields = new ArrayList<>();
         for (int i = 0; i < width; i++) {
             int column = i;
-            String name = i < first.size() && first.get(i) instanceof Term.Aliased aliased
-                    ? aliased.names().get(0)
-                    : "col" + (i + 1);
+
             List<Expression> cells = rows.stream().map(row -> row.get(column)).toList();
             DataType type = DataType.VOID;
             for (Expression cell : cells) {
@@ -108,7 +106,7 @@ record Sources(Environment environment) {
                 }
                 type = common;
             }
-            fields.add(new StructField(name, type, Expressions.anyNullable(cells)));
+            fields.add(new StructField("col" + (i + 1), type, Expressions.anyNullable(cells)));
         }
         return new StructType(fields);
     }

@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.sql.WindowSpecification;
 import dev.gyre.operators.internal.expression.Call;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
+import dev.gyre.operators.internal.expression.Labeled;
 import dev.gyre.operators.internal.expression.Let;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.SortKey;
@@ -33,17 +34,22 @@ final class TermResolver {
     private static final Set<String> KEYWORD_FUNCTIONS =
             Set.of("current_date", "current_timestamp", "current_timezone", "localtimestamp", "grouping__id");
 
+    private static final Map<String, String> TRIMMED_ENDS =
+            Map.of("trim", "BOTH", "ltrim", "LEADING", "rtrim", "TRAILING");
+
     private final Environment environment;
     private final FunctionRegistry functions;
     private final Scope scope;
     private final Deferrals deferrals;
     private final Lookup lookup;
     private final Map<String, WindowSpecification> windows;
+    private boolean inSelect = true;
     private List<Variable> variables = List.of();
     private boolean insideAggregate;
 
     TermResolver(Environment environment, Scope scope, Deferrals deferrals) {
         this(environment, scope, deferrals, (name, insideAggregate) -> scope.find(name), Map.of());
+        inSelect = false;
     }
 
     TermResolver(
@@ -116,14 +122,14 @@ final class TermResolver {
     /** A term that must be true or false. */
     Expression condition(Term term, String condition) {
         Expression value = resolve(term);
-        if (value.type() != DataType.BOOLEAN && value.type() != DataType.VOID) {
+        if (value.type() != DataType.BOOLEAN) {
             throw term.at()
                     .error(
                             condition,
                             "A condition must be BOOLEAN, but %s is %s. Compare it with a value, or test it with IS NOT NULL."
                                     .formatted(value.sql(), value.type().sql()));
         }
-        return Coercion.implicitCast(value, DataType.BOOLEAN);
+        return value;
     }
 
     SortKey sortKey(Term.Ordered term) {
@@ -247,7 +253,35 @@ final class TermResolver {
         if (Call.isOperator(name) && arguments.stream().anyMatch(argument -> argument instanceof Term.Star)) {
             throw misplaced(call);
         }
-        return functions.resolve(name, resolveAll(arguments.subList(0, plain)), lambdas);
+        List<Expression> values = resolveAll(arguments.subList(0, plain));
+        return spelt(name, values, functions.resolve(name, values, lambdas));
+    }
+
+    /** Spark names the columns of some functions otherwise than they are called. */
+    private static Expression spelt(String name, List<Expression> arguments, Expression call) {
+        return switch (name) {
+            case "between" -> new Labeled(Call.sql(name, arguments), call);
+            case "like" ->
+                new Labeled(arguments.get(0).sql() + " LIKE " + arguments.get(1).sql(), call);
+            case "rlike" -> new Labeled(Call.sql("RLIKE", arguments), call);
+            case "extract" ->
+                new Labeled(
+                        "extract(%s FROM %s)"
+                                .formatted(
+                                        arguments.get(0).sql(), arguments.get(1).sql()),
+                        call);
+            case "trim", "ltrim", "rtrim" ->
+                arguments.size() == 1
+                        ? call
+                        : new Labeled(
+                                "TRIM(%s %s FROM %s)"
+                                        .formatted(
+                                                TRIMMED_ENDS.get(name),
+                                                arguments.get(0).sql(),
+                                                arguments.get(1).sql()),
+                                call);
+            default -> call;
+        };
     }
 
     /** The calls that need more than the types of their arguments, or null for any other. */
@@ -259,7 +293,7 @@ final class TermResolver {
         }
         if (Generator.NAMES.contains(call.name())) {
             throw new GyreException(
-                    "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+                    inSelect ? "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS" : "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT",
                     "%s makes rows, so it must be selected by itself or follow FROM. Use its columns in a query around that."
                             .formatted(call.name()));
         }

@@ -7,12 +7,14 @@ import dev.gyre.operators.internal.Names;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
+import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.SortKey;
 import dev.gyre.operators.internal.function.FunctionRegistry;
 import dev.gyre.operators.internal.over.Frame;
 import dev.gyre.operators.internal.over.WindowCall;
 import dev.gyre.operators.internal.over.WindowFunction;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -36,8 +38,11 @@ record WindowCalls(TermResolver terms, Map<String, WindowSpecification> windows)
                         call.function().nullable());
     }
 
+    /** The name that Spark gives to the column. */
     private static String sql(Deferred.Windowed value) {
-        StringJoiner window = new StringJoiner(" ", value.call().function().sql() + " OVER (", ")");
+        AggregateCall function = value.call().function();
+        String call = function.name().endsWith("rank") ? function.sql().toUpperCase(Locale.ROOT) : function.sql();
+        StringJoiner window = new StringJoiner(" ", call + " OVER (", ")");
         if (!value.partitionBy().isEmpty()) {
             window.add(value.partitionBy().stream()
                     .map(Expression::sql)
@@ -45,6 +50,13 @@ record WindowCalls(TermResolver terms, Map<String, WindowSpecification> windows)
         }
         if (!value.orderBy().isEmpty()) {
             window.add(value.orderBy().stream().map(SortKey::sql).collect(Collectors.joining(", ", "ORDER BY ", "")));
+        }
+        if (function.name().matches("lag|lead")
+                && function.arguments().get(1) instanceof Literal offset
+                && offset.value() instanceof Number rows) {
+            long ahead = function.name().equals("lag") ? -rows.longValue() : rows.longValue();
+            return window.add("ROWS BETWEEN %d FOLLOWING AND %<d FOLLOWING".formatted(ahead))
+                    .toString();
         }
         return window.add(value.call().frame().sql()).toString();
     }

@@ -19,8 +19,10 @@ import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.expression.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>State.</b> None passes an operator that remembers a stream's rows by key, so that a changed filter finds the
  *       state of every key.
  *   <li><b>Time.</b> As in Spark, one that does not mention the event time passes the watermark, so that the rows which
- *       it drops do not move it; one that does stays above.
+ *       it drops do not move it; one that does stays above. This outranks the first rule: a condition on the event time guards no other.
  * </ul>
  */
 final class FilterPushDown {
@@ -90,7 +92,10 @@ final class FilterPushDown {
             return Split.of(conditions, false, condition -> condition);
         }
         if (plan instanceof Watermark watermark) {
-            return Split.of(conditions, false, condition -> within(condition, column -> column != watermark.column()));
+            Map<Boolean, List<Expression>> passes = conditions.stream()
+                    .collect(Collectors.partitioningBy(condition -> Expressions.isDeterministic(condition)
+                            && !Expressions.columns(condition).get(watermark.column())));
+            return new Split(passes.getOrDefault(true, List.of()), passes.getOrDefault(false, List.of()));
         }
         if (plan instanceof Generate || plan instanceof TimeWindow || plan instanceof SessionWindow) {
             int width = plan.inputs().get(0).schema().size();
@@ -141,9 +146,18 @@ final class FilterPushDown {
 
         boolean stateful =
                 feedsState || (join.left().streaming() && join.right().streaming());
-        Plan left = push(join.left(), concat(ownLeft.passing, whereLeft.passing), stateful);
-        Plan right = push(join.right(), concat(ownRight.passing, whereRight.passing), stateful);
         List<Expression> remaining = concat(ownRight.staying, merged.passing);
+        List<Expression> forLeft = concat(ownLeft.passing, whereLeft.passing);
+        List<Expression> forRight = concat(ownRight.passing, whereRight.passing);
+        ImpliedConditions implied = new ImpliedConditions(remaining);
+        List<Expression> alsoLeft = stateful && !leftIsKept && reachesWatermark(join.left())
+                ? implied.of(column -> column < width, shifted(forRight, width))
+                : List.of();
+        List<Expression> alsoRight = stateful && !leftIsOptional && reachesWatermark(join.right())
+                ? shifted(implied.of(column -> column >= width, forLeft), -width)
+                : List.of();
+        Plan left = push(join.left(), concat(forLeft, alsoLeft), stateful);
+        Plan right = push(join.right(), concat(forRight, alsoRight), stateful);
         if (kind == Join.Kind.INNER
                 && left instanceof Join inner
                 && inner.kind() == Join.Kind.INNER
@@ -154,6 +168,12 @@ final class FilterPushDown {
             remaining = earlier.staying;
         }
         return filter(new Join(left, right, kind, Expressions.and(remaining)), merged.staying);
+    }
+
+    private static List<Expression> shifted(List<Expression> conditions, int by) {
+        return conditions.stream()
+                .map(condition -> Expressions.remap(condition, column -> column + by))
+                .toList();
     }
 
     /** A join of streams forgets rows by such a bound, wherever it was written. */
@@ -175,7 +195,9 @@ final class FilterPushDown {
             return null;
         }
         Expression inlined = Expressions.mapColumns(condition, column -> columns.get(column.index()));
-        return cheap || Expressions.size(inlined) <= MOST_NODES_REPEATED ? inlined : null;
+        return cheap || (Expressions.size(inlined) <= MOST_NODES_REPEATED && ProjectionMerging.isShallow(inlined))
+                ? inlined
+                : null;
     }
 
     private static boolean isStateless(Plan plan) {

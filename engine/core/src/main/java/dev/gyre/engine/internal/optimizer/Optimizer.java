@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.optimizer;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.Project;
+import dev.gyre.engine.internal.planner.SharedPlans;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
@@ -25,7 +26,11 @@ public final class Optimizer {
     }
 
     /** Optimizes the outputs of one query together. */
-    public static List<Plan> optimize(List<Plan> plans, Settings settings) {
+    public static List<Plan> optimize(List<Plan> outputs, Settings settings) {
+        // Outputs may have been built apart, and share parts that are equal without being the same.
+        List<Plan> plans = outputs.size() == 1
+                ? outputs
+                : outputs.stream().map(new SharedPlans()::add).toList();
         SharedParts shared = new SharedParts(plans);
         UnaryOperator<Plan> rules = plan -> {
             Plan simple =

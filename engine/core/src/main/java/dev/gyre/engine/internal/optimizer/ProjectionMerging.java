@@ -40,7 +40,7 @@ final class ProjectionMerging {
             boolean onlyPicks = outer.expressions().stream().allMatch(ColumnRef.class::isInstance);
             if (onlyPicks
                     || inner.expressions().stream().allMatch(Optimizer::isCheap)
-                    || merged.stream().allMatch(each -> height(each) <= GREATEST_HEIGHT)) {
+                    || merged.stream().allMatch(ProjectionMerging::isShallow)) {
                 project = new Project(inner.input(), merged, outer.names());
             }
         }
@@ -69,6 +69,10 @@ final class ProjectionMerging {
         for (Expression child : expression.children()) {
             count(child, expression instanceof Lambda ? 2 : times, uses);
         }
+    }
+
+    static boolean isShallow(Expression expression) {
+        return height(expression) <= GREATEST_HEIGHT;
     }
 
     private static int height(Expression expression) {

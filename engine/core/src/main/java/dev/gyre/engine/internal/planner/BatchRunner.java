@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.dataflow.RelationReader;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.plan.PlanExpressions;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Sort;
 import dev.gyre.engine.internal.plan.Take;
@@ -19,6 +20,7 @@ import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
+import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.join.LookupJoin;
 import dev.gyre.operators.internal.join.LookupTable;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -28,7 +30,13 @@ import dev.gyre.operators.internal.stateful.OperatorCounters;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a query without streams on the caller's thread, with the operators that streams use. Each relation pushes its
@@ -41,6 +49,7 @@ public final class BatchRunner {
     private final PlanningContext planning;
     private final ExpressionCompiler compiler;
     private final MemoryBudget budget;
+    private final IdentityHashMap<Plan, @Nullable List<BinaryRow>> kept = new IdentityHashMap<>();
 
     /** Takes the seed of random functions, and what {@code current_timestamp} gives. */
     BatchRunner(Settings settings, RelationReader reader, long seed, long clockMicros) {
@@ -66,7 +75,7 @@ public final class BatchRunner {
                         RelationReader.CURRENT,
                         ThreadLocalRandom.current().nextLong(),
                         Values.micros(Instant.now()))
-                .run(plan, result);
+                .runWhole(plan, result);
     }
 
     /** Runs the table's side of a join, and indexes the result. */
@@ -83,11 +92,48 @@ public final class BatchRunner {
         }
     }
 
+    /** A part that has several readers runs again for each, unless that could give them different rows. */
+    private void runWhole(Plan plan, Operator result) {
+        Set<Plan> read = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<Plan> varying = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Plan step : Plans.steps(plan)) {
+            if (step.inputs().stream().anyMatch(varying::contains)
+                    || !PlanExpressions.of(step).stream().allMatch(Expressions::isDeterministic)) {
+                varying.add(step);
+            }
+            for (Plan input : step.inputs()) {
+                if (!read.add(input) && varying.contains(input)) {
+                    kept.put(input, null);
+                }
+            }
+        }
+        run(plan, result);
+    }
+
     private void run(Plan plan, Operator next) {
+        if (kept.containsKey(plan)) {
+            read(new LocalRelation(plan.schema(), keptRows(plan)), next);
+        } else {
+            compute(plan, next);
+        }
+    }
+
+    private List<BinaryRow> keptRows(Plan plan) {
+        List<BinaryRow> known = kept.get(plan);
+        if (known != null) {
+            return known;
+        }
+        List<BinaryRow> computed = new ArrayList<>();
+        compute(plan, row -> computed.add(row.copy()));
+        kept.put(plan, computed);
+        return computed;
+    }
+
+    private void compute(Plan plan, Operator next) {
         if (plan instanceof Take take) {
             take(take, next);
         } else {
-            run(Steps.plan(plan, planning, step -> false), next);
+            run(Steps.plan(plan, planning, kept::containsKey), next);
         }
     }
 

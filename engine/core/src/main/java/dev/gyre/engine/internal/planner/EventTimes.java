@@ -1,5 +1,7 @@
 package dev.gyre.engine.internal.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Expand;
 import dev.gyre.engine.internal.plan.Join;
@@ -28,12 +30,15 @@ public final class EventTimes {
     private final IdentityHashMap<Plan, List<EventTime>> known = new IdentityHashMap<>();
 
     public List<EventTime> of(Plan plan) {
-        List<EventTime> times = known.get(plan);
-        if (times == null) {
-            times = find(plan);
-            known.put(plan, times);
+        if (!known.containsKey(plan)) {
+            // From the sources up, so that a tall plan takes no tall stack.
+            for (Plan step : Plans.steps(plan)) {
+                if (!known.containsKey(step)) {
+                    known.put(step, find(step));
+                }
+            }
         }
-        return times;
+        return requireNonNull(known.get(plan));
     }
 
     /** The watermark's delay, if the expression is event time. */

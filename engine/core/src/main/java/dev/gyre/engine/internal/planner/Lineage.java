@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.planner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Expand;
@@ -48,12 +49,15 @@ final class Lineage {
     }
 
     private List<String> columns(Plan plan) {
-        List<String> columns = known.get(plan);
-        if (columns == null) {
-            columns = find(plan).map(Lineage::shorten).toList();
-            known.put(plan, columns);
+        if (!known.containsKey(plan)) {
+            // From the sources up, so that a tall plan takes no tall stack.
+            for (Plan step : Plans.steps(plan)) {
+                if (!known.containsKey(step)) {
+                    known.put(step, find(step).map(Lineage::shorten).toList());
+                }
+            }
         }
-        return columns;
+        return requireNonNull(known.get(plan));
     }
 
     private Stream<String> find(Plan plan) {

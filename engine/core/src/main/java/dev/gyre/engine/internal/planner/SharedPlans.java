@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Makes equal parts of plans the same object, so that they are computed once and compare in constant time. */
-final class SharedPlans {
+public final class SharedPlans {
     private final IdentityHashMap<Plan, Plan> visited = new IdentityHashMap<>();
     private final IdentityHashMap<Plan, Plan> standIns = new IdentityHashMap<>();
     private final IdentityHashMap<Plan, Integer> readers = new IdentityHashMap<>();
     private final Map<Plan, Plan> byShape = new HashMap<>();
 
     /** Adds an output's plan, and gives its shared form. */
-    Plan add(Plan output) {
+    public Plan add(Plan output) {
         Plan shared = share(output);
         readers.merge(shared, 1, Integer::sum);
         return shared;

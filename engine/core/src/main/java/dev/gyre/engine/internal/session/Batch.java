@@ -1,6 +1,5 @@
 package dev.gyre.engine.internal.session;
 
-import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.Plan;
@@ -14,13 +13,6 @@ import java.util.function.Function;
 
 /** Runs a query without streams, on the caller's thread. */
 public record Batch(Plan plan, Settings settings) {
-    public Batch {
-        if (plan.streaming()) {
-            throw new GyreException(
-                    "UNSUPPORTED_STREAMING_OPERATOR",
-                    "This query reads a stream, so it has no last row. Start it with writeStream().");
-        }
-    }
 
     /** Hands over each row as a view that is valid during the call. */
     public void forEach(Consumer<Row> consumer) {

@@ -22,6 +22,10 @@ public record Selection(
         return new Selection(items, false, grouping, null, Map.of(), null, List.of());
     }
 
+    public Selection withHaving(Term condition) {
+        return new Selection(items, distinct, grouping, condition, windows, qualify, orderBy);
+    }
+
     public Selection orderedBy(List<Term.Ordered> order) {
         return new Selection(items, distinct, grouping, having, windows, qualify, order);
     }

@@ -33,14 +33,12 @@ record SourceText(String text, Settings settings) {
     }
 
     /** A part of a text, after white space that puts it on the line and column where it was. */
-    static String inPlace(Position part) {
-        String text = part.text();
-        int start = text.offsetByCodePoints(0, part.start());
-        int lineStart = text.lastIndexOf('\n', start - 1) + 1;
-        int lines = (int) text.chars().limit(lineStart).filter(c -> c == '\n').count();
-        return "\n".repeat(lines)
-                + " ".repeat(text.codePointCount(lineStart, start))
-                + text.substring(start, text.offsetByCodePoints(start, part.length()));
+    static String inPlace(Token first, int lastIndex) {
+        return "\n".repeat(first.getLine() - 1)
+                + " ".repeat(first.getCharPositionInLine())
+                + first.getInputStream()
+                        .getText(Interval.of(first.getStartIndex(), lastIndex))
+                        .stripTrailing();
     }
 
     static String name(ParserRuleContext context) {

@@ -8,6 +8,7 @@ import dev.gyre.operators.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -36,22 +37,21 @@ public final class SqlText {
      * as much white space as gives it the lines and columns that it has in the script.
      */
     public static Iterable<String> split(String script) {
-        List<Position> pieces = new ArrayList<>();
-        int start = -1;
-        int end = 0;
+        List<Supplier<String>> pieces = new ArrayList<>();
         SqlLexer lexer = lexer(script);
-        for (int type = 0; type != Token.EOF; ) {
-            Token token = lexer.nextToken();
-            type = token.getType();
-            if (type != SqlLexer.SEMICOLON && type != Token.EOF) {
-                start = start < 0 ? token.getStartIndex() : start;
-                end = token.getStopIndex() + 1;
-            } else if (start >= 0) {
-                pieces.add(new Position(script, start, end - start));
-                start = -1;
+        Token token = lexer.nextToken();
+        while (token.getType() != Token.EOF) {
+            Token first = token;
+            while (token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF) {
+                token = lexer.nextToken();
             }
+            int end = token.getStartIndex();
+            if (end > first.getStartIndex()) {
+                pieces.add(() -> SourceText.inPlace(first, end - 1));
+            }
+            token = lexer.nextToken();
         }
-        return () -> pieces.stream().map(SourceText::inPlace).iterator();
+        return () -> pieces.stream().map(Supplier::get).iterator();
     }
 
     /** Whether the text ends with a semicolon that is outside any string or comment, so that a shell can run it. */
@@ -95,6 +95,13 @@ public final class SqlText {
 
     private static SqlLexer lexer(String text) {
         SqlLexer lexer = new SqlLexer(CharStreams.fromString(text));
+        // A statement far down a script starts with many empty lines, which the lexer would take slowly.
+        int emptyLines = 0;
+        while (text.startsWith("\n", emptyLines)) {
+            emptyLines++;
+        }
+        lexer.getInputStream().seek(emptyLines);
+        lexer.setLine(emptyLines + 1);
         lexer.removeErrorListeners();
         return lexer;
     }

@@ -104,7 +104,8 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
                 source.qualifiedName(context.qualifiedName()),
                 layout(context.tableElements(), context.format, context.tableClause()),
                 expectations(context.tableElements()),
-                SourceText.inPlace(source.at(context.query())));
+                SourceText.inPlace(
+                        context.query().getStart(), context.query().getStop().getStopIndex()));
     }
 
     private static Statement.OnConflict onConflict(boolean replace, @Nullable IfNotExistsContext ifNotExists) {
