@@ -93,6 +93,13 @@ public interface StreamingQueryProgress {
         double inputRowsPerSecond();
 
         double processedRowsPerSecond();
+
+        /** How many records it has yet to read, or null if it cannot tell. */
+        @Nullable
+        Long lag();
+
+        /** The same by partition: {@code minOffsetsBehindLatest}, and those of {@code max} and {@code avg}. */
+        Map<String, String> metrics();
     }
 
     /** One sink. */

@@ -1,5 +1,7 @@
 package dev.gyre;
 
+import java.util.List;
+
 /** What a query is doing at one moment. Only Gyre implements this interface. */
 public interface StreamingQueryStatus {
     /** In words. While senders are held back, it names the cause. */
@@ -9,6 +11,9 @@ public interface StreamingQueryStatus {
     boolean isDataAvailable();
 
     boolean isTriggerActive();
+
+    /** A sentence for each source or sink that cannot reach its system and is trying again. The message has them too. */
+    List<String> retrying();
 
     String json();
 

@@ -10,6 +10,9 @@ public interface HeldOutput {
     /** Whether it holds any output of this number's cause. A changed query asks this, since its indexes may differ. */
     boolean containsCauseOf(OutputNumber number);
 
+    /** The replay is over and all its output has been written, so nothing more will be asked. */
+    default void release() {}
+
     /** For a sink that never loses an output while keeping a later one: everything up to and including this number. */
     static HeldOutput upTo(long generation, long position, long index) {
         return new HeldOutput() {

@@ -2,6 +2,7 @@ package dev.gyre.connector;
 
 import dev.gyre.api.Row;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a query's output goes. One thread at a time calls a sink, never the row's, so it may block on I/O. Whatever it
@@ -44,6 +45,14 @@ public interface Sink extends AutoCloseable {
 
     /** No more rows are waiting. A sink that is visible at once sends what it has buffered. */
     default void flush() throws IOException {}
+
+    /** Throws what has gone wrong in the background since the last call. An idle sink is asked ten times a second. */
+    default void check() throws IOException {}
+
+    /** Why it is retrying, or null if it is not; see {@link Retry}. Any thread may ask. No secrets. */
+    default @Nullable String trouble() {
+        return null;
+    }
 
     /** A micro-batch ends or, under the continuous trigger, an epoch. A replay repeats a batch with the same id. */
     default void endBatch(long batchId) throws IOException {}

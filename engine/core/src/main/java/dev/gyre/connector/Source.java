@@ -1,14 +1,17 @@
 package dev.gyre.connector;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Input as a sequence of splits. The same contract serves every trigger and batch queries. One thread at a time calls
  * a source, and it may block on I/O; when the query stops, that thread is interrupted.
  *
- * <p>Gyre calls {@link #open}, then {@link #skip} for what earlier runs took, then {@link #discover} and {@link #read}
- * by turns.
+ * <p>Gyre calls {@link #open}, then {@link #skip} for what earlier runs took, then {@link #positions}, then {@link
+ * #discover} or {@link #await}, and {@link #read}, by turns.
  */
 public interface Source extends AutoCloseable {
     /** What is read, such as {@code json:/data/in}. It ties the source to its progress across restarts. No secrets. */
@@ -20,6 +23,23 @@ public interface Source extends AutoCloseable {
     /** An earlier run took this split and those of its key before it, so {@link #discover} must not give them. */
     void skip(Split split);
 
+    /**
+     * Where the source stands at the start of a streaming query, as splits that hold no record. They are durable before
+     * the start returns, and a later run is told to skip them. That fixes a position such as "the latest".
+     */
+    default List<Split> positions() throws IOException {
+        return List.of();
+    }
+
+    /**
+     * Whether the keys of its splits are partitions, which run side by side in event time. Under the continuous trigger
+     * each then has a watermark of its own, from its first split or position on. A split with an empty extent says that
+     * its partition is gone, and one with an empty key belongs to no partition.
+     */
+    default boolean partitioned() {
+        return false;
+    }
+
     /** From now on, discovers only what exists at this moment. Batch queries and {@code availableNow} call it once. */
     void limitToAvailable() throws IOException;
 
@@ -29,15 +49,52 @@ public interface Source extends AutoCloseable {
      */
     List<Split> discover() throws IOException;
 
+    /** Whether it has {@link #await}, so that a continuous query need not poll it. */
+    default boolean awaitable() {
+        return false;
+    }
+
+    /**
+     * The next splits, as soon as there are any, or none once the time is up. Unlike {@link #discover} it need not look
+     * afresh, so it may miss input that is on its way.
+     */
+    default List<Split> await(Duration timeout) throws IOException {
+        return discover();
+    }
+
     /** Reads a split, which may come from an earlier run. */
     SplitReader read(Split split) throws IOException;
 
     /**
+     * The index of a {@code BIGINT} column that rises from each record of a split to the next, or -1 if there is none.
+     * With one, a split that a stop cut short is resumed by {@link #readAfter}, and not by counting its records again.
+     * A source needs it if records can vanish from a split.
+     */
+    default int positionColumn() {
+        return -1;
+    }
+
+    /** Reads the records of a split whose {@link #positionColumn} is greater than this. */
+    default SplitReader readAfter(Split split, long position) throws IOException {
+        throw new UnsupportedOperationException(identity() + " has no position column.");
+    }
+
+    /**
      * Whether a split gives the same records each time it is read. If so, the journal keeps only their count and
-     * checksum; if not, it keeps the rows.
+     * checksum; if not, it keeps the rows. {@link #open} may turn the answer to false.
      */
     default boolean replayable() {
         return true;
+    }
+
+    /** For each partition, or for the source as a whole, how many records it has yet to read. Any thread may ask. */
+    default Map<String, Long> lag() {
+        return Map.of();
+    }
+
+    /** Why it is retrying, or null if it is not; see {@link Retry}. Any thread may ask. No secrets. */
+    default @Nullable String trouble() {
+        return null;
     }
 
     @Override

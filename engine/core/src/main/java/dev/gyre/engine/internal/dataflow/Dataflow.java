@@ -14,6 +14,9 @@ public interface Dataflow extends AutoCloseable {
     /** Where the rows of one of the plan's streams enter, whole. What a row produces at once comes out in the call. */
     Operator input(int stream);
 
+    /** Gives each partition of a stream a watermark of its own. It is asked once, before the first row or tick. */
+    Partitions partitions(int stream);
+
     /** Where to show the rows that are about to enter. Whether and when that is done changes no answer. */
     Lookaheads lookaheads();
 

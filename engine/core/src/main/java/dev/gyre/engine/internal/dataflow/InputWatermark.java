@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.dataflow;
 
+import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.TimedOperator;
@@ -9,6 +10,8 @@ import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StoredLongs;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +36,8 @@ public final class InputWatermark {
     private final long maxFutureSkewMicros;
     private final RowContext context;
     private final StoredLongs stored;
+    private final Supplier<StateCursor> storedPartitions;
+    private @Nullable PartitionTimes partitions;
 
     /** The last microsecond of the latest millisecond seen, so that most rows are done with after one comparison. */
     private long latestMicros;
@@ -51,8 +56,9 @@ public final class InputWatermark {
      *
      * @param name the column, for messages
      * @param stream the index of the stream that it is reported under
+     * @param alone whether it watches no other stream
      */
-    public record Declaration(String name, int stream, long delayMicros, long maxFutureSkewMicros) {}
+    public record Declaration(String name, int stream, boolean alone, long delayMicros, long maxFutureSkewMicros) {}
 
     public InputWatermark(Declaration declaration, OperatorContext context) {
         this.declaration = declaration;
@@ -62,6 +68,8 @@ public final class InputWatermark {
         this.context = context.rows();
         this.stored = new StoredLongs(context.state(), context.tableName("times"));
 
+        this.storedPartitions =
+                () -> context.state().table(context.tableName("partitions")).cursor();
         this.latestMicros = stored.get(0, TimedOperator.INITIAL_WATERMARK);
         this.believableMicros = stored.get(1, TimedOperator.INITIAL_WATERMARK);
         this.lastRowClockMicros = stored.get(2, NEVER);
@@ -73,25 +81,44 @@ public final class InputWatermark {
             lastRowClockMicros = context.clockMicros();
             // The slot of a null is zero, which moves nothing.
             long timeMicros = row.getLong(column);
-            if (timeMicros > latestMicros) {
-                advanceTo(timeMicros);
+            if (partitions != null) {
+                watchPartition(partitions, timeMicros);
+            } else if (timeMicros > latestMicros) {
+                moved |= advanceTo(timeMicros);
             }
             next.onRow(row);
         };
     }
 
-    private void advanceTo(long timeMicros) {
+    private void watchPartition(PartitionTimes times, long timeMicros) {
+        if (timeMicros > times.onRow() && (timeMicros <= latestMicros || advanceTo(timeMicros))) {
+            moved |= times.advanceTo(endOfMillisecond(timeMicros));
+        }
+    }
+
+    /** Tells whether the time was taken. */
+    private boolean advanceTo(long timeMicros) {
         long aheadMicros = timeMicros - lastRowClockMicros;
         if (aheadMicros > maxFutureSkewMicros) {
             futureRows++;
             futureMicros = timeMicros;
-            return;
+            return false;
         }
-        latestMicros = TimeColumn.plus(wholeMilliseconds(timeMicros), MILLISECOND - 1);
+        latestMicros = endOfMillisecond(timeMicros);
         if (aheadMicros <= BELIEVABLE_SKEW_MICROS) {
             believableMicros = latestMicros;
         }
-        moved = true;
+        return true;
+    }
+
+    boolean watchesOnly(int stream) {
+        return declaration.alone() && declaration.stream() == stream;
+    }
+
+    /** From now on it keeps a time for each partition. */
+    Partitions split() {
+        partitions = new PartitionTimes(storedPartitions.get(), context, latestMicros);
+        return partitions;
     }
 
     /** Whether the watermark may have risen since this was last asked. */
@@ -107,6 +134,13 @@ public final class InputWatermark {
 
     long watermarkMicros() {
         return wholeMilliseconds(latestMicros) - delayMicros;
+    }
+
+    /** The watermark of the slowest partition that is not idle or, without one, of the input as a whole. */
+    long slowestWatermarkMicros(long idleTimeoutMicros) {
+        return partitions == null
+                ? watermarkMicros()
+                : wholeMilliseconds(partitions.lowestMicros(idleTimeoutMicros, latestMicros)) - delayMicros;
     }
 
     /** How long no row has come. An input that never had one is silent from the first time that this is asked. */
@@ -128,6 +162,9 @@ public final class InputWatermark {
     void excuse(long downtimeMicros) {
         if (lastRowClockMicros != NEVER) {
             lastRowClockMicros += downtimeMicros;
+        }
+        if (partitions != null) {
+            partitions.excuse(downtimeMicros);
         }
     }
 
@@ -163,6 +200,13 @@ public final class InputWatermark {
 
     void flushState() {
         stored.save(latestMicros, believableMicros, lastRowClockMicros);
+        if (partitions != null) {
+            partitions.flushState();
+        }
+    }
+
+    private static long endOfMillisecond(long micros) {
+        return TimeColumn.plus(wholeMilliseconds(micros), MILLISECOND - 1);
     }
 
     private static long wholeMilliseconds(long micros) {

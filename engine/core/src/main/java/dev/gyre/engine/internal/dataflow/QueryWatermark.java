@@ -4,6 +4,7 @@ import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.stateful.StoredLongs;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <ul>
  *   <li>It is the lowest of them. An input that has had no row holds it in 1970.
  *   <li>An input that has been silent for {@code idleTimeout} is left out until its next row.
+ *   <li>An input with partitions has the lowest of theirs, by the same two rules.
  *   <li>When all are silent, it goes on from the highest of them at the pace of the clock.
  *   <li>A restart lowers it only if {@code maxFutureSkew} lowers an input's.
  * </ul>
@@ -49,6 +51,33 @@ public final class QueryWatermark {
             }
         }
         published.set(inputs.isEmpty() ? Dataflow.NO_WATERMARK : currentMicros);
+    }
+
+    /** Splits the watermarks that watch this stream alone. */
+    Partitions partitions(int stream) {
+        List<Partitions> split = Arrays.stream(inputs)
+                .filter(input -> input.watchesOnly(stream))
+                .map(InputWatermark::split)
+                .toList();
+        return split.isEmpty()
+                ? Partitions.IGNORED
+                : new Partitions() {
+                    @Override
+                    public void add(String name) {
+                        split.forEach(partitions -> partitions.add(name));
+                    }
+
+                    @Override
+                    public void select(String name) {
+                        split.forEach(partitions -> partitions.select(name));
+                    }
+
+                    @Override
+                    public void remove(String name) {
+                        split.forEach(partitions -> partitions.remove(name));
+                        merge();
+                    }
+                };
     }
 
     /** The watermark that the operators were last told of, and judge rows by. */
@@ -108,9 +137,9 @@ public final class QueryWatermark {
         long lowest = Long.MAX_VALUE;
         int slowest = -1;
         for (InputWatermark input : inputs) {
-            if (input.silenceMicros(clockMicros) < idleTimeoutMicros
-                    && (slowest < 0 || input.watermarkMicros() < lowest)) {
-                lowest = input.watermarkMicros();
+            long inputMicros = input.slowestWatermarkMicros(idleTimeoutMicros);
+            if (input.silenceMicros(clockMicros) < idleTimeoutMicros && (slowest < 0 || inputMicros < lowest)) {
+                lowest = inputMicros;
                 slowest = input.stream();
             }
         }

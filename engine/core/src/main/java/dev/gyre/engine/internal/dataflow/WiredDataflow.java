@@ -78,6 +78,11 @@ public final class WiredDataflow implements Dataflow {
     }
 
     @Override
+    public Partitions partitions(int stream) {
+        return watermark.partitions(stream);
+    }
+
+    @Override
     public Lookaheads lookaheads() {
         return lookaheads;
     }

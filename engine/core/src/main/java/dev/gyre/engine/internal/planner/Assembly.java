@@ -182,6 +182,7 @@ final class Assembly {
         return new InputWatermark.Declaration(
                 watermark.schema().field(watermark.column()).name(),
                 graph.streams().indexOf(streams.get(0)),
+                streams.stream().distinct().count() == 1,
                 watermark.delayMicros(),
                 streams.stream().mapToLong(options.maxFutureSkewMicros()).min().orElseThrow());
     }

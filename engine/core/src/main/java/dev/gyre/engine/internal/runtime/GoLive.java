@@ -35,8 +35,10 @@ import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Layout;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a recovered query's new generation, makes that durable, and only then lets input in. */
@@ -74,7 +76,7 @@ final class GoLive {
 
     void run() throws IOException {
         boolean bounded = spec.schedule().bounded() || spec.options().drain();
-        positionSources(bounded);
+        List<Entry> positions = positionSources(bounded);
         Map<Long, Long> senders = from.processor().senders();
         from.committer().sinks().forEach(sink -> sink.writer().goLiveAt(generation.firstPosition()));
         from.processor().beginGeneration(generation.number(), false);
@@ -86,7 +88,7 @@ final class GoLive {
                 folder == null ? null : folder.journal(),
                 generation,
                 live.intake().ring());
-        commitFirstEpoch(live, plans);
+        commitFirstEpoch(live, plans, positions);
         from.committer().recovered();
         if (bounded) {
             live.demand().request();
@@ -115,7 +117,9 @@ final class GoLive {
         }
     }
 
-    private void positionSources(boolean bounded) throws IOException {
+    /** Gives the events that record where the sources stand. */
+    private List<Entry> positionSources(boolean bounded) throws IOException {
+        List<Entry> positions = new ArrayList<>();
         for (SplitCursor cursor : from.cursors().values()) {
             SplitLedger ledger = from.processor().ledger(cursor.stream());
             ledger.forEachTaken(cursor.source()::skip);
@@ -123,12 +127,14 @@ final class GoLive {
             if (open == null) {
                 cursor.close();
             } else {
-                cursor.seek(open.split(), open.records());
+                cursor.resume(open);
             }
+            cursor.source().positions().forEach(split -> positions.add(Events.position(cursor.stream(), split)));
             if (bounded) {
                 cursor.source().limitToAvailable();
             }
         }
+        return positions;
     }
 
     private Running startStage() throws IOException {
@@ -160,7 +166,15 @@ final class GoLive {
         Intake intake = new Intake(wiring, handoff, ticker, query.scheduler(), query.lifecycle());
         crew.start("stage", stage, stageBell, inline ? WaitStrategy.BLOCK : waiting);
         Barriers barriers = new Barriers(intake, from.processor(), from.committer());
-        return new Running(intake, stage, ticker, from.processor(), barriers, from.committer(), from.demand());
+        return new Running(
+                intake,
+                stage,
+                ticker,
+                from.processor(),
+                barriers,
+                from.committer(),
+                from.demand(),
+                from.cursors().values().stream().map(SplitCursor::source).toList());
     }
 
     /** A slot holds the usual row of any stream. The overflow area holds the longest, and what else a source may post. */
@@ -190,13 +204,16 @@ final class GoLive {
     }
 
     /** It ends a micro-batch that a crash cut short, and holds the plan that the new generation runs. */
-    private void commitFirstEpoch(Running live, BatchPlans plans) throws IOException {
-        Entry resume = Events.of(Events.RESUME, query.scheduler().nowMicros());
+    private void commitFirstEpoch(Running live, BatchPlans plans, List<Entry> positions) throws IOException {
+        List<Entry> opening = new ArrayList<>(
+                List.of(Events.of(Events.RESUME, query.scheduler().nowMicros())));
+        opening.addAll(positions);
         Entry barrier = live.barriers().next(0);
         if (plans.recording()) {
-            plans.record(List.of(resume, barrier));
+            plans.record(Stream.concat(opening.stream(), Stream.of(barrier)).toList());
         }
-        new Publisher().post(live.intake(), resume);
+        Publisher publisher = new Publisher();
+        opening.forEach(event -> publisher.post(live.intake(), event));
         live.barriers().post(barrier);
         query.await(() -> !live.barriers().inFlight());
     }

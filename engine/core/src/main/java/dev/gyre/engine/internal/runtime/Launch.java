@@ -52,7 +52,6 @@ final class Launch {
     private final Lifecycle lifecycle;
     private final Settings settings;
     private final List<StreamInfo> streams;
-    private final Generation.Keeping keeping;
     private final Demand demand = new Demand();
 
     private Launch(QuerySpec spec, PhysicalPlan plan, Query query, Environment environment) {
@@ -68,7 +67,6 @@ final class Launch {
         streams = plan.streams().stream()
                 .map(stream -> new StreamInfo(keys.of(stream.identity()), stream.schema()))
                 .toList();
-        keeping = spec.keeping(plan.streams());
     }
 
     /** Returns when senders may send. If it throws, the query has ended. */
@@ -88,7 +86,7 @@ final class Launch {
     }
 
     private Recovered recover() throws IOException {
-        if (keeping.rows()) {
+        if (spec.keeping(plan.streams()).rows()) {
             environment.journalDisk().checkUsable();
         }
         query.reserveInputs();
@@ -102,6 +100,7 @@ final class Launch {
                 : folder.epochs().id();
         long generation = folder == null ? 1 : Replayer.nextGeneration(folder.journal(), from);
         Map<Integer, SplitCursor> cursors = openSources();
+        Generation.Keeping keeping = keeping(cursors);
 
         Sinks sinks = new Sinks(
                 spec.withDeadLetters(),
@@ -113,7 +112,13 @@ final class Launch {
         StaticTables tables = crew.own(new StaticTables(plan.staticSides(), folder == null ? null : folder.epochs()));
         EventProcessor.Parts parts = build(from, id, outputs, tables);
         ProgressLog progress = query.identify(
-                id, new ProgressLog.Subjects(streams, sinks.descriptions(), sinks::backlogBytes, tables));
+                id,
+                new ProgressLog.Subjects(
+                        streams,
+                        stream -> lag(cursors.get(stream)),
+                        sinks.descriptions(),
+                        sinks::backlogBytes,
+                        tables));
         Committer committer = new Committer(
                 folder,
                 from,
@@ -128,6 +133,7 @@ final class Launch {
                 spec.schedule().continuous(),
                 folder != null,
                 progress.listener(committer));
+        cursors.forEach((stream, cursor) -> processor.follow(stream, cursor.source()));
         crew.own(committer::release);
         sinks.start(crew);
         crew.start("commit", committer, sinks.committerBell());
@@ -179,6 +185,20 @@ final class Launch {
             }
         }
         return cursors;
+    }
+
+    /** Only an open source knows for sure whether it can be read again. */
+    private Generation.Keeping keeping(Map<Integer, SplitCursor> cursors) {
+        Generation.Keeping keeping = spec.keeping(cursors.size() == streams.size()
+                && cursors.values().stream().allMatch(cursor -> cursor.source().replayable()));
+        if (keeping.rows()) {
+            environment.journalDisk().checkUsable();
+        }
+        return keeping;
+    }
+
+    private static Map<String, Long> lag(@Nullable SplitCursor cursor) {
+        return cursor == null ? Map.of() : cursor.source().lag();
     }
 
     /** Output spills only where input cannot wait for it. */

@@ -169,14 +169,19 @@ public final class Query implements StreamingQuery {
                             ? "Terminated with exception: " + failure.getMessage()
                             : ended ? "Stopped" : "Initializing sources",
                     false,
-                    false);
+                    false,
+                    List.of());
         }
         String pressure = live.backPressure();
         boolean available = live.barriers().hasUncommittedInput();
         String message = pressure != null
                 ? "Input is held back, because " + pressure
                 : available ? "Processing new data" : "Waiting for data to arrive";
-        return new Status(message, available, available || live.barriers().inFlight());
+        List<String> retrying = live.retrying();
+        if (!retrying.isEmpty()) {
+            message = String.join("; ", retrying) + (pressure == null ? "" : "; " + message);
+        }
+        return new Status(message, available, available || live.barriers().inFlight(), retrying);
     }
 
     @Override

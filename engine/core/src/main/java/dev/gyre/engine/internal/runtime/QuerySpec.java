@@ -68,12 +68,16 @@ public record QuerySpec(
 
     /** How the input is kept between epochs, given whether all of it can be read again. */
     Generation.Keeping keeping(List<Relation> streams) {
+        return keeping(options.checkpointLocation() != null
+                && streams.stream()
+                        .allMatch(stream -> stream instanceof ConnectorRelation source
+                                && source.newSource().replayable()));
+    }
+
+    Generation.Keeping keeping(boolean replayable) {
         if (options.checkpointLocation() == null) {
             return Generation.Keeping.NONE;
         }
-        boolean replayable = streams.stream()
-                .allMatch(stream -> stream instanceof ConnectorRelation source
-                        && source.newSource().replayable());
         if (replayable && !schedule.continuous()) {
             return Generation.Keeping.PLANS;
         }

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime;
 
+import dev.gyre.connector.Source;
 import dev.gyre.engine.internal.runtime.recovery.Committer;
 import dev.gyre.engine.internal.runtime.source.Barriers;
 import dev.gyre.engine.internal.runtime.source.Demand;
@@ -7,6 +8,8 @@ import dev.gyre.engine.internal.runtime.stage.EventProcessor;
 import dev.gyre.engine.internal.runtime.stage.Intake;
 import dev.gyre.engine.internal.runtime.stage.Stage;
 import dev.gyre.engine.internal.runtime.stage.Ticker;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a query that exist from the end of its recovery until it has ended. */
@@ -17,7 +20,8 @@ record Running(
         EventProcessor processor,
         Barriers barriers,
         Committer committer,
-        Demand demand) {
+        Demand demand,
+        List<Source> sources) {
     /** Changes for as long as the query gets anything done. */
     long activity() {
         return processor.nextPosition()
@@ -25,6 +29,20 @@ record Running(
                 + committer.sinks().stream()
                         .mapToLong(sink -> sink.writer().steps())
                         .sum();
+    }
+
+    /** Each source and sink that is retrying, with the reason. */
+    List<String> retrying() {
+        return Stream.concat(
+                        sources.stream().flatMap(source -> retrying("source " + source.identity(), source.trouble())),
+                        committer.sinks().stream()
+                                .map(Committer.Participant::writer)
+                                .flatMap(sink -> retrying("sink " + sink.destination(), sink.trouble())))
+                .toList();
+    }
+
+    private static Stream<String> retrying(String subject, @Nullable String trouble) {
+        return Stream.ofNullable(trouble).map(reason -> "The %s is retrying: %s".formatted(subject, reason));
     }
 
     /** Why senders are being held back, or null. */

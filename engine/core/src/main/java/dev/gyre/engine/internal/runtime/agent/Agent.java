@@ -15,6 +15,11 @@ public interface Agent {
         return DEFAULT_IDLE_NANOS;
     }
 
+    /** Waits, in place of that sleep, for work that no bell announces. Returns false if it has no way to. */
+    default boolean awaitWork() throws IOException {
+        return false;
+    }
+
     /** The last call, on the same thread as the others. */
     default void onClose() throws IOException {}
 }

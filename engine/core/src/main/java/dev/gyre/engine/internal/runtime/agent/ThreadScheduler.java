@@ -138,7 +138,9 @@ public final class ThreadScheduler implements Scheduler {
                 }
                 // User code may have left the flag set, and parking would then not wait.
                 Thread.interrupted();
-                LockSupport.parkNanos(agent.idleNanos());
+                if (!agent.awaitWork()) {
+                    LockSupport.parkNanos(agent.idleNanos());
+                }
             } while (running);
             bell.stopListening();
         }

@@ -44,7 +44,9 @@ public record Progress(
             @Nullable String endOffset,
             long numInputRows,
             double inputRowsPerSecond,
-            double processedRowsPerSecond)
+            double processedRowsPerSecond,
+            @Nullable Long lag,
+            Map<String, String> metrics)
             implements SourceProgress {}
 
     /** One sink. */

@@ -19,11 +19,13 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,7 +41,11 @@ public final class ProgressLog {
 
     /** What is reported on. */
     public record Subjects(
-            List<StreamInfo> streams, List<String> sinks, IntToLongFunction backlogBytes, StaticTables tables) {}
+            List<StreamInfo> streams,
+            IntFunction<Map<String, Long>> lag,
+            List<String> sinks,
+            IntToLongFunction backlogBytes,
+            StaticTables tables) {}
 
     private final UUID runId;
     private final @Nullable String name;
@@ -198,15 +204,28 @@ public final class ProgressLog {
         List<StreamingQueryProgress.SourceProgress> sources = new ArrayList<>();
         for (int i = 0; i < of.streams.size(); i++) {
             long rows = batch.inputRows().get(i);
+            LongSummaryStatistics lag =
+                    of.lag.apply(i).values().stream().mapToLong(Long::longValue).summaryStatistics();
             sources.add(new Progress.In(
                     of.streams.get(i).key(),
                     before == null ? null : offset(before, i),
                     offset(batch, i),
                     rows,
                     rate(rows, sinceLastNanos),
-                    rate(rows, batchNanos)));
+                    rate(rows, batchNanos),
+                    lag.getCount() == 0 ? null : lag.getSum(),
+                    metrics(lag)));
         }
         return List.copyOf(sources);
+    }
+
+    private static Map<String, String> metrics(LongSummaryStatistics lag) {
+        return lag.getCount() == 0
+                ? Map.of()
+                : Collections.unmodifiableMap(new TreeMap<>(Map.of(
+                        "minOffsetsBehindLatest", Long.toString(lag.getMin()),
+                        "maxOffsetsBehindLatest", Long.toString(lag.getMax()),
+                        "avgOffsetsBehindLatest", Double.toString(lag.getAverage()))));
     }
 
     private static @Nullable String offset(Cut.Batch batch, int stream) {

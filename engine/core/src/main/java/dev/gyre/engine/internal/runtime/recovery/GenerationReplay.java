@@ -128,7 +128,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
     private void reread(int stream, long rows, long checksum, boolean comparable) throws IOException {
         SplitCursor cursor = requireNonNull(target.cursors().get(stream));
         Bookmark.OpenSplit open = processor.ledger(stream).openSplit().orElseThrow();
-        cursor.seek(open.split(), open.records());
+        cursor.resume(open);
         if (rows == Events.ALL_ROWS) {
             cursor.pump(Long.MAX_VALUE, target.forgiving() || before.excused(), this);
             return;

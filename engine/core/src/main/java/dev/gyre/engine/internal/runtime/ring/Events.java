@@ -17,6 +17,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * BARRIER     | epoch: 8 |
  * SPLIT       key, extent
  * SPLIT_END   nothing
+ * POSITION    key, extent: a split that holds no record, and is not opened
  * BAD_RECORD  condition, reason, position, bytes
  * SWAP        the versions of the static tables that changed
  * REREAD      | rows, or -1 for all that are left: 8 | their checksum: 8 |
@@ -35,6 +36,7 @@ public final class Events {
     public static final int BAD_RECORD = 7;
     public static final int SWAP = 8;
     public static final int REREAD = 9;
+    public static final int POSITION = 10;
 
     /** A row whose sender waits for its output. */
     public static final int CALL = 1 << 4;
@@ -79,7 +81,12 @@ public final class Events {
     /** Whether the event belongs to one stream. */
     public static boolean ofStream(Entry event) {
         int kind = kind(event);
-        return kind == ROW || kind == SPLIT || kind == SPLIT_END || kind == BAD_RECORD || kind == REREAD;
+        return kind == ROW
+                || kind == SPLIT
+                || kind == SPLIT_END
+                || kind == BAD_RECORD
+                || kind == REREAD
+                || kind == POSITION;
     }
 
     /** An event whose payload is some numbers. */
@@ -112,6 +119,10 @@ public final class Events {
                 .wrap(
                         tag(SPLIT, stream),
                         new Codec().add(split.key()).add(split.extent()).toBytes());
+    }
+
+    public static Entry position(int stream, Split split) {
+        return of(stream, split).retag(tag(POSITION, stream));
     }
 
     public static Split split(Entry event) {

@@ -10,6 +10,7 @@ import dev.gyre.operators.internal.row.RowView;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import java.io.IOException;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Makes every call to one sink: its rows, less those that it holds already, and its part in each commit. */
 public final class SinkWriter implements Agent {
@@ -81,6 +82,7 @@ public final class SinkWriter implements Agent {
             sink.flush();
             return 1;
         }
+        sink.check();
         return 0;
     }
 
@@ -133,6 +135,11 @@ public final class SinkWriter implements Agent {
 
     private void stage(long epoch) throws IOException {
         unflushed = false;
+        if (firstLivePosition != Long.MAX_VALUE) {
+            // Every epoch of the replay was complete before that was set, so this one follows all of its output.
+            held.release();
+            held = HeldOutput.NOTHING;
+        }
         staged = new Staged(epoch, sink.stage(epoch));
         committer.ring();
     }
@@ -158,6 +165,11 @@ public final class SinkWriter implements Agent {
 
     public String destination() {
         return sink.destination();
+    }
+
+    /** Why the sink is retrying, or null. Any thread may ask. */
+    public @Nullable String trouble() {
+        return sink.trouble();
     }
 
     public Staged staged() {

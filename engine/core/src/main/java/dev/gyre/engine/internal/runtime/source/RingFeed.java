@@ -32,7 +32,7 @@ final class RingFeed implements SplitCursor.Receiver {
 
     /** Announces a split and opens it. */
     boolean begin(SplitCursor cursor, Split split) throws IOException {
-        cursor.seek(split, 0);
+        cursor.begin(split);
         return onEvent(Events.of(cursor.stream(), split));
     }
 }

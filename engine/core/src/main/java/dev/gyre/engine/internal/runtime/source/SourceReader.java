@@ -3,12 +3,16 @@ package dev.gyre.engine.internal.runtime.source;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Reads one source into the ring, under the continuous trigger. */
 public final class SourceReader implements Agent {
     private static final int STEP_RECORDS = 1024;
+
+    /** A source that awaits input hears no bell, so this is how long a request may go unnoticed. */
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(50);
 
     private final SplitCursor cursor;
     private final Driving driving;
@@ -27,7 +31,7 @@ public final class SourceReader implements Agent {
 
     @Override
     public int doWork() throws IOException {
-        if (driving.lifecycle().stopping() || driving.intake().ring().heldBecause() != null) {
+        if (paused()) {
             return 0;
         }
         if (cursor.isOpen()) {
@@ -41,8 +45,30 @@ public final class SourceReader implements Agent {
         return 1;
     }
 
+    @Override
+    public boolean awaitWork() throws IOException {
+        if (!cursor.source().awaitable() || paused() || cursor.isOpen() || !waiting.isEmpty()) {
+            return false;
+        }
+        waiting.addAll(cursor.source().await(LONGEST_WAIT));
+        return true;
+    }
+
+    private boolean paused() {
+        return driving.lifecycle().stopping() || driving.intake().ring().heldBecause() != null;
+    }
+
     private int discover() throws IOException {
         long request = driving.demand().requested();
+        if (cursor.source().awaitable()) {
+            // Only a request is worth a fresh look.
+            if (caughtUpWith == request) {
+                return 0;
+            }
+            if (waiting.addAll(cursor.source().await(Duration.ZERO))) {
+                return 1;
+            }
+        }
         if (waiting.addAll(cursor.source().discover())) {
             return 1;
         }

@@ -10,6 +10,7 @@ import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.connector.SplitReader;
 import dev.gyre.engine.internal.runtime.ring.Events;
+import dev.gyre.engine.internal.runtime.stage.Bookmark;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
@@ -32,6 +33,9 @@ public final class SplitCursor implements AutoCloseable {
     private @Nullable Split split;
     private @Nullable SplitReader reader;
     private long records;
+
+    /** How many bad records had followed the row that the reader was resumed after. Some may have vanished since. */
+    private long alreadySetAside;
 
     public SplitCursor(Source source, int stream, int maxRowBytes) {
         this.source = source;
@@ -56,8 +60,25 @@ public final class SplitCursor implements AutoCloseable {
         return reader != null;
     }
 
-    /** Goes to the record after the first so many of a split. */
-    public void seek(Split wanted, long taken) throws IOException {
+    /** Goes to the first record of a split. */
+    public void begin(Split wanted) throws IOException {
+        seek(wanted, 0);
+    }
+
+    /** Goes to the record after those that have been taken. */
+    public void resume(Bookmark.OpenSplit open) throws IOException {
+        if (source.positionColumn() < 0) {
+            seek(open.split(), open.records());
+        } else if (reader == null || !open.split().equals(split) || records != open.records()) {
+            close();
+            split = open.split();
+            reader = open.recordsToPosition() == 0 ? source.read(split) : source.readAfter(split, open.position());
+            records = open.records();
+            alreadySetAside = open.records() - open.recordsToPosition();
+        }
+    }
+
+    private void seek(Split wanted, long taken) throws IOException {
         if (reader == null || !wanted.equals(split) || records > taken) {
             close();
             reader = source.read(wanted);
@@ -78,6 +99,19 @@ public final class SplitCursor implements AutoCloseable {
     /** The next row of the open split, or null at its end. */
     public @Nullable BinaryRow next() throws IOException {
         records++;
+        while (alreadySetAside > 0) {
+            try {
+                BinaryRow row = read();
+                alreadySetAside = 0;
+                return row;
+            } catch (BadRecordException again) {
+                alreadySetAside--;
+            }
+        }
+        return read();
+    }
+
+    private @Nullable BinaryRow read() throws IOException {
         Row row = requireNonNull(reader).next();
         if (row == null) {
             return null;
@@ -136,6 +170,7 @@ public final class SplitCursor implements AutoCloseable {
     public void close() throws IOException {
         SplitReader closing = reader;
         reader = null;
+        alreadySetAside = 0;
         if (closing != null) {
             closing.close();
         }

@@ -26,8 +26,13 @@ public record Bookmark(
         Map<Long, Long> senders,
         List<OpenSplit> openSplits,
         List<TableVersion> tables) {
-    /** A split, and how many of its records have been taken. */
-    public record OpenSplit(String stream, Split split, long records) {}
+    /**
+     * A split, and how many of its records have been taken.
+     *
+     * @param position the last row's value in the source's position column
+     * @param recordsToPosition how many records had been taken with that row, or 0 if there is no position
+     */
+    public record OpenSplit(String stream, Split split, long records, long position, long recordsToPosition) {}
 
     /** Before the first event of a new checkpoint. */
     public static Bookmark start(boolean continuous) {
@@ -50,7 +55,9 @@ public record Bookmark(
                         (open, out) -> out.add(open.stream)
                                 .add(open.split.key())
                                 .add(open.split.extent())
-                                .add(open.records))
+                                .add(open.records)
+                                .add(open.position)
+                                .add(open.recordsToPosition))
                 .addAll(tables, TableVersion::write)
                 .toBytes();
     }
@@ -66,8 +73,12 @@ public record Bookmark(
                 reader.nextLong(),
                 reader.nextList(in -> Map.entry(in.nextLong(), in.nextLong())).stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
-                reader.nextList(in ->
-                        new OpenSplit(in.nextString(), new Split(in.nextString(), in.nextString()), in.nextLong())),
+                reader.nextList(in -> new OpenSplit(
+                        in.nextString(),
+                        new Split(in.nextString(), in.nextString()),
+                        in.nextLong(),
+                        in.nextLong(),
+                        in.nextLong())),
                 reader.nextList(TableVersion::read));
     }
 }

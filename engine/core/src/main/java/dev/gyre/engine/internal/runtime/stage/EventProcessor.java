@@ -4,9 +4,11 @@ import dev.gyre.api.GyreException;
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.Lookaheads;
+import dev.gyre.engine.internal.dataflow.Partitions;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
@@ -96,6 +98,14 @@ public final class EventProcessor implements Rejections.Origin {
         rejections.follow(this);
     }
 
+    /** Before the first event: takes note of what a stream's source can tell of its records. */
+    public void follow(int stream, Source source) {
+        ledger(stream)
+                .follow(
+                        source.positionColumn(),
+                        continuous && source.partitioned() ? dataflow.partitions(stream) : Partitions.IGNORED);
+    }
+
     /** The events that follow are of this generation, which may be one that went on from its errors. */
     public void beginGeneration(long number, boolean excused) {
         outputs.beginGeneration(number);
@@ -112,6 +122,7 @@ public final class EventProcessor implements Rejections.Origin {
             case Events.BARRIER -> onBarrier(event);
             case Events.SPLIT -> ledger(Events.stream(event)).begin(Events.split(event));
             case Events.SPLIT_END -> ledger(Events.stream(event)).end();
+            case Events.POSITION -> ledger(Events.stream(event)).note(Events.split(event));
             case Events.BAD_RECORD -> onBadRecord(event);
             case Events.SWAP -> tables.swap(event, dataflow);
             default -> throw new IllegalStateException("An event has the unknown tag " + event.tag());
@@ -151,7 +162,7 @@ public final class EventProcessor implements Rejections.Origin {
             senders.put(Events.sender(event), Events.senderSequence(event));
         }
         if (Events.has(event, Events.FROM_SPLIT)) {
-            stream.ledger.count();
+            stream.ledger.count(stream.row);
         }
         if (Events.has(event, Events.CALL)) {
             rejections.excuseRow();
@@ -238,7 +249,7 @@ public final class EventProcessor implements Rejections.Origin {
 
     private void onBadRecord(Entry event) {
         beginBatch();
-        ledger(Events.stream(event)).count();
+        ledger(Events.stream(event)).countBadRecord();
         rejections.onBadRecord(Events.badRecord(event));
     }
 
