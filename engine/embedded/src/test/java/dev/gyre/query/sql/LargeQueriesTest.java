@@ -85,7 +85,7 @@ class LargeQueriesTest {
     void runsLongUnionsAndLists() {
         assertThat(gyre.sql(joined(300, " UNION ALL ", i -> "SELECT " + i)).count())
                 .isEqualTo(300);
-        assertThat(gyre.sql("VALUES " + joined(5_000, ", ", i -> "(" + i + ", 'x')"))
+        assertThat(gyre.sql("VALUES " + joined(5_000, ", ", i -> "(" + i + ", array(" + i + "))"))
                         .count())
                 .isEqualTo(5_000);
         assertThat(gyre.range(10)

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 record Sources(Environment environment) {
     private static final int MOST_RANGE_ARGUMENTS = 4;
 
+    /** Cells that are not literals are compiled, and one class holds only so many constants. */
+    private static final int CELLS_PER_CLASS = 500;
+
     Table named(Query.Named named) {
         List<String> parts = named.name().parts();
         String name = String.join(".", parts);
@@ -112,7 +115,12 @@ record Sources(Environment environment) {
     }
 
     private Plan constantRows(StructType schema, List<Expression> cells) {
-        List<Literal> values = new ExpressionCompiler(environment.functions().settings()).evaluate(cells);
+        ExpressionCompiler compiler =
+                new ExpressionCompiler(environment.functions().settings());
+        List<Literal> values = new ArrayList<>();
+        for (int start = 0; start < cells.size(); start += CELLS_PER_CLASS) {
+            values.addAll(compiler.evaluate(cells.subList(start, Math.min(cells.size(), start + CELLS_PER_CLASS))));
+        }
         List<BinaryRow> rows = new ArrayList<>();
         for (int start = 0; start < values.size(); start += schema.size()) {
             List<@Nullable Object> row = new ArrayList<>();
