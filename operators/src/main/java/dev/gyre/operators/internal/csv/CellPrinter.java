@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.csv;
 
 import dev.gyre.api.DataType;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -26,7 +27,7 @@ final class CellPrinter {
         this.nullValue = nullValue;
         kind = ValueKind.of(type);
         printer = new ValuePrinter(type, formats);
-        parts = ValueKind.parts(type).stream()
+        parts = Types.parts(type).stream()
                 .map(part -> new CellPrinter(part, formats, nullValue))
                 .toArray(CellPrinter[]::new);
         fields = new BinaryRow(parts.length);

@@ -3,13 +3,13 @@ package dev.gyre.operators.internal.json;
 import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.MapType;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.Ordering;
 import dev.gyre.operators.internal.row.RowWriter;
 import dev.gyre.operators.internal.row.Slice;
-import dev.gyre.operators.internal.text.ValueKind;
 import java.util.Arrays;
 import java.util.List;
 import org.agrona.BitUtil;
@@ -34,7 +34,7 @@ final class CollectionDecoder {
     private int[] positions = new int[0];
 
     CollectionDecoder(String path, DataType type, Decoding decoding) {
-        List<DataType> parts = ValueKind.parts(type);
+        List<DataType> parts = Types.parts(type);
         DataType elementType = parts.get(parts.size() - 1);
         json = decoding.json;
         map = type instanceof MapType;

@@ -3,6 +3,7 @@ package dev.gyre.operators.internal.json;
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.cast.NumberText;
 import dev.gyre.operators.internal.function.text.Alphabet;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -37,7 +38,7 @@ final class ValueEncoder {
         kind = ValueKind.of(type);
         printer = new ValuePrinter(type, formats);
         scratch = new SliceBuilder(settings.maxRowBytes());
-        parts = ValueKind.parts(type).stream()
+        parts = Types.parts(type).stream()
                 .map(part -> new ValueEncoder(part, formats, ignoreNullFields, settings))
                 .toArray(ValueEncoder[]::new);
         labels = type instanceof StructType struct

@@ -6,10 +6,7 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.DayTimeIntervalType;
 import dev.gyre.api.DecimalType;
 import dev.gyre.api.MapType;
-import dev.gyre.api.StructField;
-import dev.gyre.api.StructType;
 import dev.gyre.api.YearMonthIntervalType;
-import java.util.List;
 
 /** A type without its parameters, so that a codec can switch on it instead of making a virtual call for each value. */
 public enum ValueKind {
@@ -47,17 +44,6 @@ public enum ValueKind {
             return YEAR_MONTH_INTERVAL;
         }
         return type instanceof ArrayType ? ARRAY : type instanceof MapType ? MAP : STRUCT;
-    }
-
-    /** The types of a struct's fields, an array's element, or a map's key and value. */
-    public static List<DataType> parts(DataType type) {
-        if (type instanceof StructType struct) {
-            return struct.fields().stream().map(StructField::dataType).toList();
-        }
-        if (type instanceof MapType map) {
-            return List.of(map.keyType(), map.valueType());
-        }
-        return type instanceof ArrayType array ? List.of(array.elementType()) : List.of();
     }
 
     public boolean isWholeNumber() {

@@ -21,8 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptTailer;
+import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.CloseHelper;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** A queue's documents as rows. One tailer runs ahead to find where each split ends, and another reads. */
 final class ChronicleSource implements Source {
     private static final String KEY = "queue";
+    private static final Pattern HOURLY_FILE = Pattern.compile("\\d{8}-\\d\\dF\\.cq4");
     private static final long NONE = Long.MIN_VALUE;
 
     /** The indexes of a split's first and last documents, and how many it has. */
@@ -87,8 +90,14 @@ final class ChronicleSource implements Source {
 
     /** Null until a writer has made the queue, since it is the writer that chooses how the queue rolls. */
     private @Nullable SingleChronicleQueue queue() throws IOException {
-        if (queue == null && !QueueRepair.files(folder).isEmpty()) {
-            queue = Chronicles.builder(folder).build();
+        List<Path> files = queue == null ? QueueRepair.files(folder) : List.of();
+        if (!files.isEmpty()) {
+            // Chronicle finds any roll cycle by itself, but warns unless it is the one that was asked for.
+            boolean hourly =
+                    HOURLY_FILE.matcher(files.get(0).getFileName().toString()).matches();
+            queue = Chronicles.builder(folder)
+                    .rollCycle(hourly ? RollCycles.FAST_HOURLY : RollCycles.DEFAULT)
+                    .build();
         }
         return queue;
     }

@@ -6,6 +6,7 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.cast.NumberText;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -67,7 +68,7 @@ final class WireDecoder {
         this.timestampUnit = timestampUnit;
         kind = ValueKind.of(type);
         parser = new ValueParser(type, ValueFormats.ofCast(settings));
-        List<DataType> types = ValueKind.parts(type);
+        List<DataType> types = Types.parts(type);
         parts = new WireDecoder[types.size()];
         Arrays.setAll(
                 parts,

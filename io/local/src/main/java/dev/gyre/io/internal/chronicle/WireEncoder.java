@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.text.Utf8;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Slice;
@@ -60,7 +61,7 @@ final class WireEncoder {
             kind = ValueKind.of(type);
             printer = new ValuePrinter(type, ValueFormats.ofCast(Settings.DEFAULT));
             names = type instanceof StructType struct ? struct.fieldNames().toArray(String[]::new) : new String[0];
-            parts = ValueKind.parts(type).stream().map(Node::new).toArray(Node[]::new);
+            parts = Types.parts(type).stream().map(Node::new).toArray(Node[]::new);
             items = new BinaryRow(parts.length);
         }
 
