@@ -220,6 +220,13 @@ final class Launch {
         return new EventProcessor.Parts(dataflow, context, from.state(), outputs, rejections, tables);
     }
 
+    /** Fails unless the replay has made the damaged epoch again, if there is one. */
+    private static void requireRemade(Restored.@Nullable Damage damage, Committer committer) {
+        if (damage != null && committer.completedEpoch() < damage.epoch()) {
+            throw damage.error();
+        }
+    }
+
     private void replay(CheckpointFolder folder, Restored from, Recovered recovered) throws IOException {
         Committer committer = recovered.committer();
         Replayer.Target target = new Replayer.Target(
@@ -228,20 +235,17 @@ final class Launch {
                 recovered.cursors(),
                 spec.options().onError() != OnError.FAIL,
                 epoch -> query.await(() -> committer.completedEpoch() >= epoch),
+                // A gap may be in rows that the damaged epoch holds. Answers made without them must not reach a sink.
+                () -> requireRemade(from.damage(), committer),
                 lifecycle);
-        Restored.Damage damage = from.damage();
         try {
             Replayer.replay(folder.journal(), from.bookmark(), recovered.generation(), target);
         } catch (CheckpointException incomplete) {
             // Up to the damaged epoch the journal was only a stand-in, and the file to put back is that epoch's.
-            if (damage == null || committer.completedEpoch() >= damage.epoch()) {
-                throw incomplete;
-            }
-            damage.error().addSuppressed(incomplete);
+            requireRemade(from.damage(), committer);
+            throw incomplete;
         }
-        if (damage != null && committer.completedEpoch() < damage.epoch()) {
-            throw damage.error();
-        }
+        requireRemade(from.damage(), committer);
         for (Committer.Participant sink : committer.sinks()) {
             query.await(() -> sink.writer().publishedAtOpen() >= 0);
             if (sink.writer().publishedAtOpen() > committer.completedEpoch()) {

@@ -74,6 +74,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
      * come. So these are numbered as the next generation's, whose own positions all come later.
      */
     private void passHole() {
+        target.beforeHole().run();
         pastHole = true;
         processor.beginGeneration(generation + 1, before.excused());
     }

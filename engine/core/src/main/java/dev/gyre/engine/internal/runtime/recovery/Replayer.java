@@ -24,6 +24,7 @@ public final class Replayer {
      *
      * @param cursors by stream, for those that have a source
      * @param awaitEpoch waits until an epoch is complete
+     * @param beforeHole throws if the replay may not go past a gap in the journal
      */
     public record Target(
             EventProcessor processor,
@@ -31,6 +32,7 @@ public final class Replayer {
             Map<Integer, SplitCursor> cursors,
             boolean forgiving,
             LongConsumer awaitEpoch,
+            Runnable beforeHole,
             Lifecycle lifecycle) {}
 
     /** The number of the generation that is about to begin. */
