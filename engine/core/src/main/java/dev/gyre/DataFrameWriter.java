@@ -6,6 +6,7 @@ import dev.gyre.connector.OutputMode;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.runtime.sink.BatchWrite;
 import dev.gyre.engine.internal.session.Session;
+import dev.gyre.engine.internal.session.StoredTable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +83,18 @@ public final class DataFrameWriter {
 
     public void csv(String path) {
         format("csv").save(path);
+    }
+
+    public void parquet(String path) {
+        format("parquet").save(path);
+    }
+
+    /** Writes to the table that was declared with this name, or else to a Delta table in the warehouse. */
+    public void saveAsTable(String tableName) {
+        StoredTable table = StoredTable.toWrite(source.session(), tableName, format, options);
+        format = table.format();
+        options = table.options();
+        save();
     }
 
     public void text(String path) {

@@ -23,6 +23,7 @@ import dev.gyre.engine.internal.runtime.sink.ForeachOutlet;
 import dev.gyre.engine.internal.runtime.sink.MemoryTable;
 import dev.gyre.engine.internal.runtime.source.Schedule;
 import dev.gyre.engine.internal.session.Session;
+import dev.gyre.engine.internal.session.StoredTable;
 import dev.gyre.operators.internal.row.BinaryRow;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -149,6 +150,18 @@ public final class DataStreamWriter {
     /** Starts the query with this as its sink's path. */
     public StreamingQuery start(String path) {
         return option("path", path).start();
+    }
+
+    /** Starts the query into the table that was declared with this name, or else into a Delta table in the warehouse. */
+    public StreamingQuery toTable(String tableName) {
+        return table(tableName).start();
+    }
+
+    /** Makes a table the sink as {@link #toTable} does, without starting: for {@link #alsoTo} and {@link #explain}. */
+    public DataStreamWriter table(String tableName) {
+        StoredTable table = StoredTable.toWrite(session(), tableName, format, options);
+        options = table.options();
+        return format(table.format());
     }
 
     /** Checks the query, and tells how it would run, without starting it. */

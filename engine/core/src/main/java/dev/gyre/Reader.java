@@ -83,6 +83,10 @@ public abstract sealed class Reader<R extends Reader<R>> permits DataFrameReader
         return format("json").load(path);
     }
 
+    public DataFrame parquet(String path) {
+        return format("parquet").load(path);
+    }
+
     public DataFrame text(String path) {
         return format("text").load(path);
     }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -44,6 +45,11 @@ public final class LocalStorage implements Storage {
 
     @Override
     public List<Entry> list(String folder) throws IOException {
+        return list(folder, "");
+    }
+
+    @Override
+    public List<Entry> list(String folder, String fromName) throws IOException {
         Path path = path(folder);
         if (!Files.isDirectory(path) && (Files.notExists(path) || Files.exists(path))) {
             return List.of();
@@ -51,6 +57,9 @@ public final class LocalStorage implements Storage {
         String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
         List<Entry> entries = new ArrayList<>();
         for (Path child : children(path)) {
+            if (child.getFileName().toString().compareTo(fromName) < 0) {
+                continue;
+            }
             // A name in a URI would need encoding, so the children of one are given as paths.
             Entry entry = describe(folder.startsWith("file:") ? child.toString() : prefix + child.getFileName(), child);
             if (entry != null) {
@@ -76,16 +85,42 @@ public final class LocalStorage implements Storage {
     @Override
     public void put(String location, byte[] content) throws IOException {
         Path file = path(location).toAbsolutePath();
+        Path draft = draftOf(file);
         createFolder(folderOf(file));
-        Path draft = file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
-            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(content);
-                out.getFD().sync();
-            }
+            writeDurably(draft, content);
             rename(draft, file);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** A rename would replace a rival's file. A hard link is the one step that shows a whole file and never replaces. */
+    @Override
+    public boolean putIfAbsent(String location, byte[] content) throws IOException {
+        Path file = path(location).toAbsolutePath();
+        Path draft = draftOf(file);
+        createFolder(folderOf(file));
+        try {
+            writeDurably(draft, content);
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException taken) {
+            return false;
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        syncFolder(folderOf(file));
+        return true;
+    }
+
+    private static Path draftOf(Path file) {
+        return file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".tmp");
+    }
+
+    private static void writeDurably(Path file, byte[] content) throws IOException {
+        try (FileOutputStream out = new FileOutputStream(file.toFile())) {
+            out.write(content);
+            out.getFD().sync();
         }
     }
 

@@ -35,14 +35,39 @@ public interface Storage {
     /** The direct children of a folder, in name order; empty if there is no such folder. */
     List<Entry> list(String folder) throws IOException;
 
+    /** The direct children of a folder whose names are not before this one, in name order. */
+    default List<Entry> list(String folder, String fromName) throws IOException {
+        return list(folder).stream()
+                .filter(entry -> entry.name().compareTo(fromName) >= 0)
+                .toList();
+    }
+
     /** Reads a file from its start. Throws {@link java.nio.file.NoSuchFileException} if it is missing. */
     InputStream read(String location) throws IOException;
+
+    /** Reads a file from an offset. Throws {@link java.io.EOFException} if it is shorter. */
+    default InputStream read(String location, long offsetBytes) throws IOException {
+        InputStream in = read(location);
+        try {
+            in.skipNBytes(offsetBytes);
+            return in;
+        } catch (IOException e) {
+            in.close();
+            throw e;
+        }
+    }
 
     /** Starts a file, replacing any of that name. Readers may see it incomplete until it is closed. */
     Output create(String location) throws IOException;
 
     /** Durably writes a small file, replacing any of that name. Readers see the old content or the new, whole. */
     void put(String location, byte[] content) throws IOException;
+
+    /**
+     * Like {@link #put}, but only if the name is free, and tells whether it was. Of several writers, in whatever
+     * processes, exactly one succeeds.
+     */
+    boolean putIfAbsent(String location, byte[] content) throws IOException;
 
     /** Durably gives a finished file another name. It appears there whole; the old name may outlive a crash. */
     void move(String from, String to) throws IOException;

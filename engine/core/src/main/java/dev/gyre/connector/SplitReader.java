@@ -6,6 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one split, in order. */
 public interface SplitReader extends AutoCloseable {
+    /** For a split without records. */
+    SplitReader EMPTY = new SplitReader() {
+        @Override
+        public @Nullable Row next() {
+            return null;
+        }
+
+        @Override
+        public void close() {}
+    };
+
     /**
      * The next row, valid until the next call, or null at the end.
      *

@@ -8,6 +8,7 @@ import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Options;
 import dev.gyre.connector.OutputMode;
+import dev.gyre.engine.internal.session.Warehouse;
 import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Statement;
 import dev.gyre.operators.internal.Settings;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -100,12 +102,6 @@ final class Job {
     private DataStreamWriter writer(Statement.CreateStreamingTable table, Map<String, String> runOptions) {
         Statement.Layout layout = table.layout();
         String name = String.join(".", table.name().parts());
-        if (layout.format() == null) {
-            throw new GyreException(
-                    "MISSING_OPTION",
-                    "The table %s does not say where it goes. Add a format and a path, as in USING json OPTIONS (path 'out')."
-                            .formatted(name));
-        }
         DataFrame rows = gyre.sql(table.queryText());
         if (!rows.isStreaming()) {
             throw new GyreException(
@@ -123,12 +119,16 @@ final class Job {
                 options = options.with(option.getKey(), option.getValue());
             }
         }
+        String format = Objects.requireNonNullElse(layout.format(), Warehouse.FORMAT);
         DataStreamWriter writer = rows.writeStream()
                 .queryName(name)
-                .format(layout.format())
+                .format(format)
                 .trigger(given.trigger)
                 .outputMode(options.getChoice(OUTPUT_MODE, OutputMode.APPEND))
                 .options(options.without(List.of(OUTPUT_MODE)).asMap());
+        if (format.equalsIgnoreCase(Warehouse.FORMAT) && options.get("path") == null) {
+            writer.table(table.name().sql());
+        }
         return layout.partitionedBy().isEmpty()
                 ? writer
                 : writer.partitionBy(layout.partitionedBy().toArray(String[]::new));

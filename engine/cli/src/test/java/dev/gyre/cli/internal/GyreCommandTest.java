@@ -116,6 +116,16 @@ class GyreCommandTest {
     }
 
     @Test
+    void aTableWithoutAPathGoesToTheWarehouse() throws IOException {
+        String warehouse = folder.resolve("warehouse").toString();
+        String job = job("CREATE STREAMING TABLE bronze.copy AS SELECT 7 AS n FROM STREAM payments");
+        payments("a.csv", "1,7,5\n");
+        assertThat(drain(job, "--warehouse", warehouse).code).isZero();
+        assertThat(gyre("sql", "--warehouse", warehouse, "--format", "csv", "SELECT * FROM bronze.copy").out.lines())
+                .containsExactly("n", "7");
+    }
+
+    @Test
     void exitCodesTellUsageQueryAndRunApart() throws IOException {
         assertFails(gyre(), Status.BAD_USAGE, "Usage: gyre", "jvm-flags");
         assertFails(gyre("sqll"), Status.BAD_USAGE, "gyre sql");
@@ -131,7 +141,6 @@ class GyreCommandTest {
                 Status.BAD_QUERY,
                 "line 3",
                 "amount");
-        assertFails(drain(job("CREATE STREAMING TABLE t AS SELECT * FROM STREAM payments")), Status.BAD_QUERY, "USING");
         assertFails(drain(job("SELECT 1")), Status.BAD_QUERY, "one CREATE STREAMING TABLE");
         assertFails(gyre("sql", "SELECT 1 / 0"), Status.FAILED, "DIVIDE_BY_ZERO");
         assertThat(folder.resolve("state")).doesNotExist();

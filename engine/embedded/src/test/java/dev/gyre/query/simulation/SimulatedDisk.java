@@ -151,6 +151,15 @@ final class SimulatedDisk implements Storage, JournalDisk {
     }
 
     @Override
+    public boolean putIfAbsent(String location, byte[] content) throws IOException {
+        boolean free = stat(location) == null;
+        if (free) {
+            put(location, content);
+        }
+        return free;
+    }
+
+    @Override
     public void move(String from, String to) throws IOException {
         needSpace();
         link(to, existing(from));

@@ -24,6 +24,7 @@ import dev.gyre.operators.internal.row.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that read no other: named ones, paths and {@code VALUES}. */
@@ -44,12 +45,21 @@ record Sources(Environment environment) {
             table = common;
         } else if (entry != null) {
             table = Table.of(entry.read(named.stream(), named.options())).as(parts);
+        } else if (session.warehouse().holds(parts)) {
+            table = Table.of(session.warehouse().table(parts).read(named.stream(), named.options()))
+                    .as(parts);
         } else if (parts.size() == 2 && session.hasConnector(parts.get(0))) {
             Options options = named.options().with("path", parts.get(1));
             table = Table.of(new Scan(session.relation(parts.get(0), null, options, named.stream())))
                     .as(parts);
         } else {
-            throw session.catalog().notFound(name, environment.commonTables().keySet());
+            throw session.catalog()
+                    .notFound(
+                            name,
+                            Stream.concat(
+                                            environment.commonTables().keySet().stream(),
+                                            session.warehouse().names().stream())
+                                    .toList());
         }
         if (named.stream() && !table.plan().streaming()) {
             throw new GyreException(

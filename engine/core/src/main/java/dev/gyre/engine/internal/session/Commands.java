@@ -4,7 +4,6 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
-import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.analysis.Analyzer;
 import dev.gyre.engine.internal.analysis.Table;
 import dev.gyre.engine.internal.optimizer.Optimizer;
@@ -16,17 +15,17 @@ import dev.gyre.engine.internal.sql.Query;
 import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Statement;
 import dev.gyre.engine.internal.sql.Term;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Runs statements. One that is not a query takes effect at once, and gives what it has to say as a table. */
 public record Commands(Session session) {
-    private static final String DEFAULT_FORMAT = "delta";
 
     public Table run(String sql) {
         session.requireOpen();
@@ -74,14 +73,14 @@ public record Commands(Session session) {
 
     private Table createTable(Statement.CreateTable table) {
         Statement.Layout layout = table.layout();
-        String format = session.connector(Objects.requireNonNullElse(layout.format(), DEFAULT_FORMAT))
+        String format = session.connector(Objects.requireNonNullElse(layout.format(), Warehouse.FORMAT))
                 .format();
-        Catalog.Entry entry = (asStream, more) -> {
-            Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-            options.putAll(layout.options().asMap());
-            options.putAll(more.asMap());
-            return new Scan(session.relation(format, layout.schema(), new Options(options), asStream));
-        };
+        if (format.equals(Warehouse.FORMAT) && layout.options().get("path") == null) {
+            session.warehouse().create(table.name().parts(), layout, table.onConflict());
+            return nothing();
+        }
+        Catalog.Entry entry =
+                new StoredTable(session, format, layout.schema(), layout.options(), layout.partitionedBy());
         return create(table.name(), table.onConflict(), entry, "TABLE_OR_VIEW_ALREADY_EXISTS");
     }
 
@@ -98,7 +97,9 @@ public record Commands(Session session) {
 
     private Table drop(Statement.Drop drop) {
         String name = String.join(".", drop.name().parts());
-        if (!session.catalog().drop(name) && !drop.ifExists()) {
+        boolean dropped = session.catalog().drop(name)
+                || (drop.table() && session.warehouse().drop(drop.name().parts()));
+        if (!dropped && !drop.ifExists()) {
             throw drop.name().at().locate(session.catalog().notFound(name, List.of()));
         }
         return nothing();
@@ -134,19 +135,30 @@ public record Commands(Session session) {
     }
 
     private Table show(Statement.Show show) {
-        Stream<String> all = show.functions()
+        Stream<String> all = show.kind() == Statement.Show.Kind.FUNCTIONS
                 ? Stream.concat(session.functions().names().stream(), Analyzer.specialFunctionNames().stream())
                         .distinct()
                         .sorted()
                 : session.catalog().names().stream();
         List<String> patterns = List.of(show.pattern().toLowerCase(Locale.ROOT).split("\\|", -1));
-        Stream<String> names = all.filter(name ->
-                patterns.stream().anyMatch(pattern -> matches(name.toLowerCase(Locale.ROOT), pattern.strip())));
-        if (show.functions()) {
-            return texts(List.of("function"), names.map(List::of).toList());
+        Predicate<String> wanted =
+                name -> patterns.stream().anyMatch(pattern -> matches(name.toLowerCase(Locale.ROOT), pattern.strip()));
+        if (show.kind() == Statement.Show.Kind.FUNCTIONS) {
+            return texts(List.of("function"), all.filter(wanted).map(List::of).toList());
         }
-        StructType schema = StructType.fromDDL("namespace STRING, tableName STRING, isTemporary BOOLEAN");
-        return rows(schema, names.map(name -> List.of("", name, true)).toList());
+        List<List<?>> tables = new ArrayList<>();
+        for (String name :
+                show.kind() == Statement.Show.Kind.TABLES ? session.warehouse().names() : List.<String>of()) {
+            int dot = name.lastIndexOf('.');
+            if (wanted.test(name) || wanted.test(name.substring(dot + 1))) {
+                tables.add(List.of(
+                        dot < 0 ? Warehouse.DEFAULT_NAMESPACE : name.substring(0, dot),
+                        name.substring(dot + 1),
+                        false));
+            }
+        }
+        all.filter(wanted).forEach(name -> tables.add(List.of("", name, true)));
+        return rows(StructType.fromDDL("namespace STRING, tableName STRING, isTemporary BOOLEAN"), tables);
     }
 
     /** Whether a name fits a pattern in which a star stands for anything. */

@@ -68,6 +68,10 @@ public final class Session implements AutoCloseable {
         return catalog;
     }
 
+    public Warehouse warehouse() {
+        return new Warehouse(this, configuration.warehouse());
+    }
+
     /** The connector of a format. */
     public Connector connector(String format) {
         Connector connector = connectors().get(format);

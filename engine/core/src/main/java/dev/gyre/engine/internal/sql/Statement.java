@@ -51,7 +51,7 @@ public sealed interface Statement {
     }
 
     /** {@code DROP TABLE} or {@code DROP VIEW}. */
-    record Drop(Term.Name name, boolean ifExists) implements Statement {}
+    record Drop(Term.Name name, boolean table, boolean ifExists) implements Statement {}
 
     /** {@code SET}: changes a setting or, without a value, shows it or, without a key, shows all. */
     record Configure(@Nullable String key, @Nullable String value, Position at) implements Statement {}
@@ -62,6 +62,13 @@ public sealed interface Statement {
     /** The plan of a query and, if extended, also the plan before it was optimized. */
     record Explain(Query query, boolean extended) implements Statement {}
 
-    /** The names of the tables, or else of the functions, that match a pattern of {@code *} and {@code |}. */
-    record Show(boolean functions, String pattern) implements Statement {}
+    /** The names of the tables, views or functions that match a pattern of {@code *} and {@code |}. */
+    record Show(Kind kind, String pattern) implements Statement {
+        /** What is listed. */
+        public enum Kind {
+            TABLES,
+            VIEWS,
+            FUNCTIONS
+        }
+    }
 }

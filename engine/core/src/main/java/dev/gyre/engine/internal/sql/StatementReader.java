@@ -167,7 +167,8 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDrop(DropContext context) {
-        return new Statement.Drop(source.qualifiedName(context.qualifiedName()), context.EXISTS() != null);
+        return new Statement.Drop(
+                source.qualifiedName(context.qualifiedName()), context.TABLE() != null, context.EXISTS() != null);
     }
 
     @Override
@@ -213,7 +214,8 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitShow(ShowContext context) {
-        return new Statement.Show(
-                context.FUNCTIONS() != null, context.text() == null ? "*" : LiteralReader.text(context.text()));
+        Statement.Show.Kind kind =
+                Statement.Show.Kind.valueOf(context.getChild(1).getText().toUpperCase(Locale.ROOT));
+        return new Statement.Show(kind, context.text() == null ? "*" : LiteralReader.text(context.text()));
     }
 }

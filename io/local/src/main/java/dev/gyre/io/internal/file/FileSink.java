@@ -11,15 +11,12 @@ import dev.gyre.connector.OutputNumber;
 import dev.gyre.connector.Sink;
 import dev.gyre.connector.SinkContext;
 import dev.gyre.io.internal.SaveMode;
-import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
-import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes each epoch's rows to hidden files, and gives those their public names once the epoch is committed. */
 final class FileSink implements Sink {
     static final List<String> OPTIONS = List.of("path", "partitionBy", "maxRecordsPerFile", "saveMode");
-
-    /** With more partitions than this in an epoch, the longest idle file is finished, and its partition gets another. */
-    private static final int MAX_OPEN_FILES = 128;
 
     private final String format;
     private final String location;
@@ -40,13 +34,7 @@ final class FileSink implements Sink {
     private final Partitioner partitioner;
     private final FileEncoder encoder;
 
-    /** By folder, the longest idle first. */
-    private final Map<String, OpenFile> openFiles = new LinkedHashMap<>(16, 0.75f, true);
-
-    /** The folder of each hidden file of this epoch, in the order of their first rows. */
-    private final Map<String, String> written = new LinkedHashMap<>();
-
-    private @Nullable OpenFile current;
+    private @Nullable PartFiles<FileEncoder.RecordWriter> files;
     private @Nullable StagingArea staging;
     private String owner = "";
     private boolean ignoring;
@@ -89,6 +77,7 @@ final class FileSink implements Sink {
         ignoring = saveMode == SaveMode.IGNORE && !visibleFiles(location).isEmpty();
         owner = context.checkpointId() + "-" + context.sinkName();
         staging = new StagingArea(storage, location, owner);
+        files = new PartFiles<>(storage, staging.hiddenFolder(), partitioner, encoder::open, maxRecordsPerFile);
         staging.recover(publication(context.staged()));
         return HeldOutput.NOTHING;
     }
@@ -100,63 +89,21 @@ final class FileSink implements Sink {
 
     @Override
     public void write(Row row, OutputNumber number) throws IOException {
-        if (ignoring) {
-            return;
-        }
-        BinaryRow fields = RowView.binary(row);
-        Slice folder = partitioner.folder(fields);
-        OpenFile file = current != null && current.folder.sameBytes(folder) ? current : fileOf(folder.toString());
-        file.writer.write(partitioner.data(fields));
-        current = file;
-        if (++file.records == maxRecordsPerFile) {
-            finish(file);
-        }
-    }
-
-    private OpenFile fileOf(String folder) throws IOException {
-        OpenFile file = openFiles.get(folder);
-        if (file == null) {
-            if (openFiles.size() == MAX_OPEN_FILES) {
-                finish(openFiles.values().iterator().next());
-            }
-            String name = staging().newName();
-            Storage.Output out = staging().create(name);
-            file = new OpenFile(Slice.of(folder), out, encoder.open(out));
-            openFiles.put(folder, file);
-            written.put(name, folder);
-        }
-        return file;
-    }
-
-    private void finish(OpenFile file) throws IOException {
-        current = null;
-        openFiles.remove(file.folder.toString());
-        try (Storage.Output out = file.out) {
-            file.writer.finish();
-            out.sync();
+        if (!ignoring) {
+            files().write(RowView.binary(row));
         }
     }
 
     @Override
     public byte[] stage(long epoch) throws IOException {
-        if (!streaming && !ignoring && written.isEmpty() && !partitioner.isPartitioned()) {
-            fileOf(""); // As in Spark, a batch without rows still leaves a file, with its header if it has one.
-        }
-        for (OpenFile file : List.copyOf(openFiles.values())) {
-            finish(file);
+        if (!streaming && !ignoring && !partitioner.isPartitioned()) {
+            files().startUnlessStarted(); // As in Spark, a batch without rows still leaves a file, with its header if
+            // it has one.
         }
         Map<String, String> moves = new LinkedHashMap<>();
-        written.forEach((name, folder) -> moves.put(
-                name,
-                String.format(
-                        Locale.ROOT,
-                        "%spart-%010d-%05d-%s%s",
-                        folder,
-                        epoch,
-                        moves.size(),
-                        owner,
-                        encoder.extension())));
-        written.clear();
+        for (PartFiles.Part<?> part : files().finish()) {
+            moves.put(part.name(), part.publicPath(epoch, moves.size(), owner, encoder.extension()));
+        }
         List<String> removals = saveMode == SaveMode.OVERWRITE ? visibleFiles(location) : List.of();
         return moves.isEmpty() && removals.isEmpty() ? new byte[0] : new Publication(epoch, moves, removals).toBytes();
     }
@@ -186,31 +133,19 @@ final class FileSink implements Sink {
         return files;
     }
 
+    private PartFiles<FileEncoder.RecordWriter> files() {
+        return requireNonNull(files, "The sink is not open.");
+    }
+
     private StagingArea staging() {
         return requireNonNull(staging, "The sink is not open.");
     }
 
     @Override
     public void close() throws IOException {
-        CloseHelper.quietCloseAll(
-                openFiles.values().stream().map(file -> file.out).toList());
-        openFiles.clear();
-        current = null;
+        CloseHelper.quietClose(files);
         if (!streaming && staging != null) {
             staging.remove();
-        }
-    }
-
-    private static final class OpenFile {
-        final Slice folder;
-        final Storage.Output out;
-        final FileEncoder.RecordWriter writer;
-        long records;
-
-        OpenFile(Slice folder, Storage.Output out, FileEncoder.RecordWriter writer) {
-            this.folder = folder;
-            this.out = out;
-            this.writer = writer;
         }
     }
 }

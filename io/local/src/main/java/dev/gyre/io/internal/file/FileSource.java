@@ -1,7 +1,6 @@
 package dev.gyre.io.internal.file;
 
 import dev.gyre.api.GyreException;
-import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.BadRecordException;
 import dev.gyre.connector.ConnectorContext;
@@ -265,15 +264,7 @@ final class FileSource implements Source {
                             .formatted(split.key()));
         }
         LOG.warn("{} was removed before it could be read.", split.key());
-        return new SplitReader() {
-            @Override
-            public @Nullable Row next() {
-                return null;
-            }
-
-            @Override
-            public void close() {}
-        };
+        return SplitReader.EMPTY;
     }
 
     /** Reads past some records, good or bad, and tells how many there were. */

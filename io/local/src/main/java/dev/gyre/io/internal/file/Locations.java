@@ -25,7 +25,7 @@ public final class Locations {
         return absolute(path);
     }
 
-    static String absolute(String location) {
+    public static String absolute(String location) {
         String path = FILE_SCHEME.matcher(location).replaceFirst("");
         if (URI.matcher(path).matches()) {
             return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
@@ -33,11 +33,11 @@ public final class Locations {
         return Path.of(path).toAbsolutePath().normalize().toString();
     }
 
-    static String child(String folder, String name) {
+    public static String child(String folder, String name) {
         return folder.endsWith("/") ? folder + name : folder + "/" + name;
     }
 
-    static String parent(String location) {
+    public static String parent(String location) {
         return location.substring(0, Math.max(1, location.lastIndexOf('/')));
     }
 

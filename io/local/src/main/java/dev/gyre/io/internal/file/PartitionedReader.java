@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Completes the rows of a file with the values that its folders' names give. */
-final class PartitionedReader implements SplitReader {
+public final class PartitionedReader implements SplitReader {
     private final SplitReader data;
     private final BinaryRow constants;
     private final Layout[] layouts;
@@ -28,7 +28,8 @@ final class PartitionedReader implements SplitReader {
     private final RowWriter writer;
     private final RowView view;
 
-    private PartitionedReader(
+    /** The data gives the columns that are not constant, in order. The row of constants has a field for every column. */
+    public PartitionedReader(
             StructType schema, boolean[] constant, BinaryRow constants, SplitReader data, int maxBytes) {
         this.data = data;
         this.constants = constants;

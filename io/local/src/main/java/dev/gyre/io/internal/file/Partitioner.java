@@ -4,6 +4,7 @@ import dev.gyre.api.GyreException;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.ConnectorContext;
+import dev.gyre.connector.Options;
 import dev.gyre.io.internal.Contexts;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Parts a row, by the option {@code partitionBy}, into the folder that it belongs in and the columns that files hold. */
-final class Partitioner {
+public final class Partitioner {
     private final StructType dataColumns;
     private final int[] partitionIndexes;
     private final Slice[] prefixes;
@@ -31,11 +32,10 @@ final class Partitioner {
     private final SliceBuilder folder;
 
     Partitioner(StructType schema, ConnectorContext context) {
-        Settings settings = Contexts.settings(context);
-        List<String> names = Stream.of(context.options().get("partitionBy", "").split(","))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .toList();
+        this(schema, columns(context.options()), Contexts.settings(context));
+    }
+
+    public Partitioner(StructType schema, List<String> names, Settings settings) {
         partitionIndexes =
                 names.stream().mapToInt(schema::fieldIndex).distinct().toArray();
         dataIndexes = IntStream.range(0, schema.size())
@@ -61,6 +61,14 @@ final class Partitioner {
         folder = new SliceBuilder(settings.maxRowBytes());
     }
 
+    /** The names that the option {@code partitionBy} gives. */
+    public static List<String> columns(Options options) {
+        return Stream.of(options.get("partitionBy", "").split(","))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
     private static Slice prefix(StructField column, Settings settings) {
         if (ValueKind.of(column.dataType()).isNested()) {
             throw new GyreException(
@@ -72,7 +80,7 @@ final class Partitioner {
         return prefix.appendByte('=').slice();
     }
 
-    StructType dataColumns() {
+    public StructType dataColumns() {
         return dataColumns;
     }
 

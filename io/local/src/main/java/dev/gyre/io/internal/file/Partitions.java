@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Folders named {@code column=value}, spelled as Hive and Spark spell them. */
-final class Partitions {
+public final class Partitions {
     static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
     private static final String RESERVED = "\"#%'*/:=?\\{[]^";
@@ -36,7 +36,7 @@ final class Partitions {
     }
 
     /** The columns and values that the folders of a file's path give, outermost first. */
-    static Map<String, @Nullable String> values(String path) {
+    public static Map<String, @Nullable String> values(String path) {
         Map<String, @Nullable String> values = new LinkedHashMap<>();
         String[] parts = path.split("/", -1);
         for (String folder : Arrays.copyOf(parts, parts.length - 1)) {
@@ -61,7 +61,7 @@ final class Partitions {
                 .toList());
     }
 
-    static StructType without(StructType schema, Collection<String> names) {
+    public static StructType without(StructType schema, Collection<String> names) {
         return new StructType(schema.fields().stream()
                 .filter(field -> names.stream().noneMatch(field.name()::equalsIgnoreCase))
                 .toList());

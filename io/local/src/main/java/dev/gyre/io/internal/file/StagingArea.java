@@ -5,7 +5,6 @@ import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
-import java.util.UUID;
 
 /**
  * Where one sink's files wait for their epoch's commit, under names that every reader passes over.
@@ -53,12 +52,8 @@ final class StagingArea {
         return publishedEpoch;
     }
 
-    String newName() {
-        return UUID.randomUUID() + ".tmp";
-    }
-
-    Storage.Output create(String name) throws IOException {
-        return storage.create(Locations.child(hidden, name));
+    String hiddenFolder() {
+        return hidden;
     }
 
     void publish(Publication publication) throws IOException {

@@ -72,6 +72,15 @@ final class MemoryStorage implements Storage {
     }
 
     @Override
+    public synchronized boolean putIfAbsent(String location, byte[] content) throws IOException {
+        boolean free = stat(location) == null;
+        if (free) {
+            put(location, content);
+        }
+        return free;
+    }
+
+    @Override
     public synchronized void move(String from, String to) throws IOException {
         files.put(to, file(from));
         files.remove(from);

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.parquet.internal;
+
+import org.jspecify.annotations.NullMarked;
