@@ -121,7 +121,9 @@ class GyreCommandTest {
         String job = job("CREATE STREAMING TABLE bronze.copy AS SELECT 7 AS n FROM STREAM payments");
         payments("a.csv", "1,7,5\n");
         assertThat(drain(job, "--warehouse", warehouse).code).isZero();
-        assertThat(gyre("sql", "--warehouse", warehouse, "--format", "csv", "SELECT * FROM bronze.copy").out.lines())
+        assertThat(gyre("sql", "--warehouse", warehouse, "--format", "csv", "SELECT * FROM bronze.copy")
+                        .out
+                        .lines())
                 .containsExactly("n", "7");
     }
 

@@ -177,7 +177,9 @@ class DeltaStreamTest extends Tables {
     void theStaticSideOfAJoinIsRefreshed() {
         append("names", "SELECT 1 AS id, 'old' AS name");
         append("events", "SELECT 1 AS id");
-        StreamingQuery query = gyre.sql("SELECT name FROM STREAM events JOIN names USING (id)").writeStream().toTable("joined");
+        StreamingQuery query = gyre.sql("SELECT name FROM STREAM events JOIN names USING (id)")
+                .writeStream()
+                .toTable("joined");
         query.processAllAvailable();
         overwrite("names", "SELECT 1 AS id, 'new' AS name");
         append("events", "SELECT 1 AS id");
