@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a case's steps on the engine. */
@@ -31,6 +32,8 @@ final class CaseRunner {
     private final Way way;
     private final Gyre gyre;
     private final Path folder;
+    private final IntSupplier parallelism;
+    private DataStreamWriter writer;
 
     /** How the steps are driven. */
     enum Way {
@@ -42,7 +45,8 @@ final class CaseRunner {
         CONTINUOUS
     }
 
-    private CaseRunner(StreamingCase subject, Way way, Gyre gyre, Path folder) {
+    private CaseRunner(StreamingCase subject, Way way, Gyre gyre, Path folder, IntSupplier parallelism) {
+        this.parallelism = parallelism;
         this.subject = subject;
         this.way = way;
         this.gyre = gyre;
@@ -50,8 +54,13 @@ final class CaseRunner {
     }
 
     static Transcript run(StreamingCase subject, Way way, Path folder) throws IOException {
+        return run(subject, way, folder, () -> 1);
+    }
+
+    /** Asks for the parallelism at each start. */
+    static Transcript run(StreamingCase subject, Way way, Path folder, IntSupplier parallelism) throws IOException {
         try (Gyre gyre = Gyre.create()) {
-            return new CaseRunner(subject, way, gyre, folder).run();
+            return new CaseRunner(subject, way, gyre, folder, parallelism).run();
         }
     }
 
@@ -60,10 +69,11 @@ final class CaseRunner {
         List<List<JsonNode>> steps = new ArrayList<>();
         try {
             DataFrame query = subject.declare(gyre, folder);
-            DataStreamWriter writer =
-                    query.writeStream().outputMode(subject.outputMode()).option("maxFutureSkew", "off");
-            try (TestDriver driver =
-                    TestDriver.of(way == Way.CONTINUOUS ? writer.trigger(Trigger.continuous("1 second")) : writer)) {
+            writer = query.writeStream().outputMode(subject.outputMode()).option("maxFutureSkew", "off");
+            if (way == Way.CONTINUOUS) {
+                writer = writer.trigger(Trigger.continuous("1 second"));
+            }
+            try (TestDriver driver = TestDriver.of(nextWriter())) {
                 schema = query.schema().asNullable();
                 for (JsonNode step : subject.json().get("steps")) {
                     steps.add(toJson(step.has("add") ? add(step.get("add"), driver) : restart(driver, false)));
@@ -104,8 +114,12 @@ final class CaseRunner {
     /** Gives what the new run emitted by itself. In complete mode the driver keeps showing the last table. */
     private List<Row> restart(TestDriver driver, boolean crash) {
         List<Row> before = driver.output();
-        List<Row> after = (crash ? driver.crash() : driver.restart()).output();
+        List<Row> after = (crash ? driver.crash(nextWriter()) : driver.restart(nextWriter())).output();
         return after.equals(before) ? List.of() : after;
+    }
+
+    private DataStreamWriter nextWriter() {
+        return writer.option("parallelism", Integer.toString(parallelism.getAsInt()));
     }
 
     static List<JsonNode> toJson(List<Row> rows) {

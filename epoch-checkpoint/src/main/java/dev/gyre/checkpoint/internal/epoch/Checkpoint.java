@@ -6,6 +6,7 @@ import dev.gyre.checkpoint.internal.state.KeyGroups;
 import dev.gyre.checkpoint.internal.state.StateLoader;
 import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.checkpoint.internal.state.StateStores;
 import dev.gyre.storage.Storage;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.agrona.CloseHelper;
 
 /**
  * The committed epochs in one folder: the newest, and the one before it to fall back on.
@@ -96,6 +99,20 @@ public final class Checkpoint {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("Epoch " + epoch + " is not among " + epochs()));
         return Manifest.read(folder, commit.manifest());
+    }
+
+    /** Each log of an epoch in a store of its own, the first of which is the main one. */
+    public StateStores restoreAll(Manifest manifest, MemoryBudget budget) {
+        List<StateStore> stores = new ArrayList<>();
+        try {
+            while (stores.size() < manifest.partitions()) {
+                stores.add(restore(manifest, budget, stores.size(), manifest.partitions()));
+            }
+        } catch (RuntimeException failure) {
+            CloseHelper.closeAll(stores);
+            throw failure;
+        }
+        return new StateStores(budget, stores);
     }
 
     /** The whole state of an epoch, in one store. */

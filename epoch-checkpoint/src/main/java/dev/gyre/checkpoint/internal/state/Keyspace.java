@@ -13,6 +13,9 @@ final class Keyspace {
     final NamedState owner;
     final HashIndex index;
 
+    /** That of the newest record, if the store is stamped. */
+    long lastSequence;
+
     private final Log log;
     private long rows;
     private long bytes;
@@ -52,7 +55,7 @@ final class Keyspace {
         long position = log.append(recordBytes);
         long record = log.address(position);
         LogRecord.start(record, recordBytes, id, LogRecord.LIVE);
-        LogRecord.describe(record, key.bytes(), valueBytes, owner.store.nextSequence());
+        LogRecord.describe(record, key.bytes(), valueBytes, owner.store.nextSequence(this));
         key.writeTo(record);
         Native.zero(LogRecord.value(record), LogRecord.align(valueBytes));
         admit(key.hash(), position);

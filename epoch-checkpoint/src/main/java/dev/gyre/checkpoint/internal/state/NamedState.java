@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a store holds under one name. It belongs to the store's thread, but any thread may read its counters. */
 public abstract sealed class NamedState permits StateTable, SegmentedTable, TimerQueue {
+    /** In place of a suffix: every partition holds the same copy of the whole table. */
+    static final int SHARED = -1;
+
+    /** In place of a suffix: a key is a number, whose lowest bits are its key group. */
+    static final int GROUP_IN_KEY = -2;
+
     final StateStore store;
     final Expiry expiry = new Expiry();
     /** How many bytes at the end of each key play no part in choosing its key group. */

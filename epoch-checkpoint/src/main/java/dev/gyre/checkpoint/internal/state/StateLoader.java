@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import dev.gyre.checkpoint.internal.memory.Native;
-import java.util.HashMap;
-import java.util.Map;
-import org.agrona.concurrent.UnsafeBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,24 +67,8 @@ public final class StateLoader implements AutoCloseable {
 
     /** Copies to {@code target}, the store of one of so many partitions, the records of the key groups that it owns. */
     public static void copyKeyGroups(StateStore source, StateStore target, int partition, int partitions) {
-        Map<Keyspace, Keyspace> counterparts = new HashMap<>();
-        for (NamedState state : source.catalog.states()) {
-            NamedState copy = target.catalog.open(state.name(), state.getClass());
-            copy.keySuffixBytes = state.keySuffixBytes;
-            copy.expiry.horizon(Math.max(copy.expiry.horizon(), state.expiry.horizon()));
-            counterparts.put(state.keyspace(), copy.keyspace());
-            state.segments().forEach((time, segment) -> counterparts.put(segment, ((SegmentedTable) copy).open(time)));
-        }
-        KeyGroups groups = new KeyGroups();
-        KeyCopy keys = new KeyCopy();
-        Housekeeper.forEachLive(source, (keyspace, record) -> {
-            UnsafeBuffer key = keys.of(record, keyspace.owner.keySuffixBytes);
-            if (KeyGroups.partitionOf(groups.groupOf(key, 0, key.capacity()), partitions) == partition) {
-                requireNonNull(counterparts.get(keyspace)).adopt(record);
-            }
-        });
-        target.continueAfter(source.nextSequence());
-        target.housekeeper.forgive();
+        new StateCopy(source, source.names(), List.of(target))
+                .copy(group -> KeyGroups.partitionOf(group, partitions) == partition ? 0 : StateCopy.NO_TARGET);
     }
 
     @Override

@@ -31,6 +31,9 @@ public final class StateStore implements AutoCloseable {
     /** Counts in steps of 128 from the partition's number, so that records stay distinct when partitions are merged. */
     private long sequence;
 
+    /** The least sequence of the next record, or 0 while the store counts by itself. */
+    private long stamp;
+
     private boolean frozen;
     private boolean closed;
 
@@ -136,7 +139,36 @@ public final class StateStore implements AutoCloseable {
         }
     }
 
-    long nextSequence() {
+    /**
+     * Orders the records that are created from now on among those of other stores. Each takes this number, which must be
+     * above any that {@link #nextNumber} gave, or the next that is free in its table. So wherever a stamp creates at most one
+     * record in a table, that table's order is the order of the stamps, in whichever store its records lie.
+     */
+    public void stamp(long number) {
+        stamp = number * KeyGroups.COUNT + (sequence & (KeyGroups.COUNT - 1));
+        sequence = Math.max(sequence, stamp);
+    }
+
+    /** Whether this is one of the partitions of {@link StateStores}, and not the main store. */
+    public boolean isPartition() {
+        return (sequence & (KeyGroups.COUNT - 1)) != 0;
+    }
+
+    /** A positive number that rises from one row to the next, also across restarts: the stamp, if there is one. */
+    public long nextNumber() {
+        return (stamp != 0 ? stamp : countOn()) / KeyGroups.COUNT;
+    }
+
+    long nextSequence(Keyspace keyspace) {
+        if (stamp == 0) {
+            return countOn();
+        }
+        keyspace.lastSequence = Math.max(keyspace.lastSequence + KeyGroups.COUNT, stamp);
+        sequence = Math.max(sequence, keyspace.lastSequence);
+        return keyspace.lastSequence;
+    }
+
+    private long countOn() {
         sequence += KeyGroups.COUNT;
         return sequence;
     }

@@ -48,4 +48,16 @@ public final class StateTable extends NamedState {
         keySuffixBytes = bytes;
         return this;
     }
+
+    /** Gives each partition all of this table, which describes its other state and is alike in all of them. */
+    public StateTable shared() {
+        keySuffixBytes = SHARED;
+        return this;
+    }
+
+    /** Declares that each key is a number whose remainder by {@link KeyGroups#COUNT} is its key group. */
+    public StateTable withGroupInKey() {
+        keySuffixBytes = GROUP_IN_KEY;
+        return this;
+    }
 }

@@ -90,6 +90,12 @@ public final class TimerQueue extends NamedState {
         return firedKey.last();
     }
 
+    /** As {@link StateTable#withGroupInKey}. */
+    public TimerQueue withGroupInKey() {
+        keySuffixBytes = GROUP_IN_KEY;
+        return this;
+    }
+
     /** As {@link StateTable#withKeySuffix}. */
     public TimerQueue withKeySuffix(int bytes) {
         keySuffixBytes = bytes + Long.BYTES;

@@ -44,6 +44,15 @@ public abstract class Accumulators {
                 .instantiate(compiler.classes());
     }
 
+    /** What {@link #ordered()} would tell, without compiling the calls. */
+    public static boolean ordered(List<AggregateCall> calls, Settings settings) {
+        ExpressionCompiler compiler = new ExpressionCompiler(settings);
+        return calls.stream()
+                .anyMatch(call -> new Binding(call, new Arguments(), settings, compiler)
+                        .bind()
+                        .ordered());
+    }
+
     /** What the calls read of a row. */
     public static List<Expression> inputs(List<AggregateCall> calls, Settings settings, ExpressionCompiler compiler) {
         Arguments arguments = new Arguments();

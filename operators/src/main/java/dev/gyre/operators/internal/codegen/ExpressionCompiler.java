@@ -31,10 +31,16 @@ public final class ExpressionCompiler {
     private static final String ONE_ROW = "(" + Java.ROW + " left) {\n" + Java.ROW + " right = null;\nstamp++;\n";
     private static final String TWO_ROWS = "(" + Java.ROW + " left, " + Java.ROW + " right) {\nstamp++;\n";
 
-    private final ClassCompiler classes = new ClassCompiler();
+    private final ClassCompiler classes;
     private final Injector injector;
 
     public ExpressionCompiler(Settings settings) {
+        this(settings, new ClassCompiler());
+    }
+
+    /** Compiles the same expressions to the very classes that others who share the class compiler get. */
+    public ExpressionCompiler(Settings settings, ClassCompiler classes) {
+        this.classes = classes;
         injector = new Injector(settings, this::evaluate);
     }
 

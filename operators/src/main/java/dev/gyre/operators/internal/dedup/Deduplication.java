@@ -40,12 +40,16 @@ public final class Deduplication implements StatefulOperator {
      * @param timeColumn the event time, or {@link TimeColumn#NONE}
      * @param retentionMicros how far the watermark goes past a key's first time before the key is forgotten
      */
-    public record Spec(StructType schema, List<Integer> columns, int timeColumn, long retentionMicros) {}
+    public record Spec(StructType schema, List<Integer> columns, int timeColumn, long retentionMicros) {
+        public List<Expression> keys() {
+            return columns.stream()
+                    .<Expression>map(column -> ColumnRef.of(schema, column))
+                    .toList();
+        }
+    }
 
     public Deduplication(Spec spec, OperatorContext context, Operator next) {
-        this.keyColumns = spec.columns().stream()
-                .<Expression>map(column -> ColumnRef.of(spec.schema(), column))
-                .toList();
+        this.keyColumns = spec.keys();
         this.key = new RowKey(
                 keyColumns.stream().map(column -> new RowKey.Part(column, true)).toList(), context);
         this.time = new TimeColumn(spec.schema(), spec.timeColumn());

@@ -8,18 +8,20 @@ import dev.gyre.operators.internal.codegen.RowPredicate;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.ReleaseOrder;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.RowKey;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import dev.gyre.operators.internal.stateless.PairOutput;
+import java.util.List;
 import org.agrona.collections.LongArrayList;
 
 /**
  * Joins two streams. Each row is paired at once with the other side's waiting rows, and then waits itself until the
  * watermark shows that no partner can come. That is also when an outer join emits it, if none did.
  *
- * <p>This operator takes the left rows, and {@link #right} the others.
+ * <p>Its first input takes the left rows.
  */
 public final class StreamJoin implements StatefulOperator {
     private final Side left;
@@ -27,6 +29,7 @@ public final class StreamJoin implements StatefulOperator {
     private final PairPredicate residual;
     private final boolean semi;
     private final PairOutput output;
+    private final ReleaseOrder order;
 
     /** The ids of the partners of the row at hand, newest first. */
     private final LongArrayList partners = new LongArrayList();
@@ -50,6 +53,7 @@ public final class StreamJoin implements StatefulOperator {
                 .pairPredicate(spec.residual(), spec.left().schema().size())
                 .create(context.rows());
         this.semi = spec.semi();
+        this.order = context.releaseOrder();
         this.output = new PairOutput(spec.shape(), context, next);
     }
 
@@ -58,9 +62,9 @@ public final class StreamJoin implements StatefulOperator {
         join(row, left, right);
     }
 
-    /** Where the right rows enter. */
-    public Operator right() {
-        return row -> join(row, right, left);
+    @Override
+    public List<Operator> inputs() {
+        return List.of(this, row -> join(row, right, left));
     }
 
     private void join(BinaryRow row, Side own, Side other) {
@@ -172,7 +176,9 @@ public final class StreamJoin implements StatefulOperator {
                     left.isDue() && (!right.isDue() || left.unmatched.nextTime() <= right.unmatched.nextTime());
             Side side = leftFirst ? left : right;
             side.unmatched.poll(side.waiting.horizonMicros());
-            if (side.waiting.select(side.unmatched.key().getLong(0)) && !side.waiting.isMatched()) {
+            long id = side.unmatched.key().getLong(0);
+            if (side.waiting.select(id) && !side.waiting.isMatched()) {
+                order.set(side.unmatched.time(), leftFirst ? Long.MIN_VALUE + id : id);
                 emitAlone(side.waiting.row(), side);
             }
         }
@@ -219,7 +225,9 @@ public final class StreamJoin implements StatefulOperator {
             this.key = new RowKey(side.key(), context);
             this.guard = context.guard(side.schema());
             this.waiting = new WaitingRows(name, side.schema().size(), gap.bucketMicros(), key, context);
-            this.unmatched = context.state().timers(context.tableName(name + "-unmatched"));
+            this.unmatched = context.state()
+                    .timers(context.tableName(name + "-unmatched"))
+                    .withGroupInKey();
         }
 
         void moveHorizon(long watermarkMicros) {

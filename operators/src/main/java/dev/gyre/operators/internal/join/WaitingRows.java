@@ -1,6 +1,8 @@
 package dev.gyre.operators.internal.join;
 
+import dev.gyre.checkpoint.internal.state.KeyGroups;
 import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.stateful.OperatorContext;
@@ -18,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * chains: (key, bucket) | id of the newest row: 8 | latest time: 8 |
  * </pre>
  *
- * A row is removed by the latest time in its chain when it came, so older links always go first and a chain never
+ * An id rises with each row, and ends in its key group, so that a row follows its chain to any partition.
+ *
+ * <p>A row is removed by the latest time in its chain when it came, so older links always go first and a chain never
  * breaks in the middle. Whether it still counts depends on its own time alone.
  */
 final class WaitingRows {
@@ -36,6 +40,7 @@ final class WaitingRows {
     private static final int LATEST_TIME = 8;
     private static final int CHAIN_BYTES = 16;
 
+    private final StateStore state;
     private final StateTable rows;
     private final StateTable chains;
     private final StateCursor stored;
@@ -43,19 +48,19 @@ final class WaitingRows {
     private final StoredLongs numbers;
     private final BinaryRow row;
     private final long bucketMicros;
-    private long lastId;
+
     private long horizonMicros = Long.MIN_VALUE;
 
     WaitingRows(String side, int columns, long bucketMicros, RowKey key, OperatorContext context) {
-        this.rows = context.state().table(context.tableName(side + "-rows"));
+        this.rows = context.state().table(context.tableName(side + "-rows")).withGroupInKey();
         this.chains = context.state().table(context.tableName(side + "-chains")).withKeySuffix(Long.BYTES);
         this.stored = rows.cursor();
         this.chain = chains.cursor();
         this.numbers = new StoredLongs(context.state(), context.tableName(side + "-numbers"));
         this.row = new BinaryRow(columns);
         this.bucketMicros = bucketMicros;
-        this.lastId = numbers.get(0, NO_ROW);
-        if (numbers.get(1, bucketMicros) != bucketMicros) {
+        this.state = context.state();
+        if (numbers.get(0, bucketMicros) != bucketMicros) {
             rechain(key);
         }
     }
@@ -81,7 +86,7 @@ final class WaitingRows {
 
     /** Keeps a row, and gives its id. Without a key, no lookup finds it. */
     long add(BinaryRow added, @Nullable RowKey key, long timeMicros, boolean matched) {
-        long id = ++lastId;
+        long id = state.nextNumber() * KeyGroups.COUNT + (key == null ? 0 : key.group());
         long previous = key == null ? NO_ROW : link(key, id, timeMicros);
         long expiryMicros = key == null ? timeMicros : chain.value().getLong(LATEST_TIME);
         stored.findOrCreate(id, ROW + added.length());
@@ -163,7 +168,7 @@ final class WaitingRows {
     }
 
     void flush() {
-        numbers.save(lastId, bucketMicros);
+        numbers.save(bucketMicros);
     }
 
     long count() {

@@ -16,6 +16,7 @@ public final class OperatorContext {
     private final RowContext rows;
     private final Settings settings;
     private final OperatorCounters counters;
+    private final ReleaseOrder releaseOrder = new ReleaseOrder();
     private final Set<String> tableNames = new HashSet<>();
 
     /**
@@ -41,6 +42,11 @@ public final class OperatorContext {
         return state;
     }
 
+    /** Whether the operator is one of several copies. It must then create a row's state during that row. */
+    public boolean isSplit() {
+        return state.isPartition();
+    }
+
     public String statePrefix() {
         return statePrefix;
     }
@@ -60,6 +66,10 @@ public final class OperatorContext {
 
     public OperatorCounters counters() {
         return counters;
+    }
+
+    public ReleaseOrder releaseOrder() {
+        return releaseOrder;
     }
 
     /** The name in the store of one of this operator's tables. One whose name is not asked for at the start is dropped. */

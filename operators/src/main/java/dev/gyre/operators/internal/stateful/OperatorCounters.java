@@ -2,7 +2,7 @@ package dev.gyre.operators.internal.stateful;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What one operator reports as progress. The partition's thread writes; any thread reads. */
+/** What one operator reports as progress. The copies of a split operator share it, and any thread reads. */
 public final class OperatorCounters {
     private final AtomicLong stateRows = new AtomicLong();
     private final AtomicLong stateBytes = new AtomicLong();
@@ -15,11 +15,11 @@ public final class OperatorCounters {
     }
 
     void countLate() {
-        lateRows.lazySet(lateRows.getPlain() + 1);
+        lateRows.incrementAndGet();
     }
 
     void countDroppedLate() {
-        droppedLateRows.lazySet(droppedLateRows.getPlain() + 1);
+        droppedLateRows.incrementAndGet();
     }
 
     public long stateRows() {

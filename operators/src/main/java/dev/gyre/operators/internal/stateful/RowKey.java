@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.stateful;
 
 import dev.gyre.api.DataType;
+import dev.gyre.checkpoint.internal.state.KeyGroups;
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.operators.internal.codegen.Projection;
 import dev.gyre.operators.internal.expression.ColumnRef;
@@ -25,6 +26,7 @@ public final class RowKey {
     private final boolean numeric;
     private final int column;
     private final SliceBuilder extended = new SliceBuilder(Integer.MAX_VALUE);
+    private final KeyGroups groups = new KeyGroups();
     private @Nullable BinaryRow bytes;
     private long number;
 
@@ -72,6 +74,11 @@ public final class RowKey {
             }
         }
         return true;
+    }
+
+    /** The key group of the key that was read last. */
+    public int group() {
+        return bytes == null ? groups.groupOf(number) : groups.groupOf(bytes.buffer(), bytes.offset(), bytes.length());
     }
 
     public boolean find(StateCursor cursor) {

@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.stateful;
 
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.TimedOperator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * <p>{@link RowGuard} says what an operator owes to {@code onError}.
  */
 public interface StatefulOperator extends Operator, TimedOperator, AutoCloseable {
+    /** What takes the rows of each of its inputs. */
+    default List<Operator> inputs() {
+        return List.of(this);
+    }
+
     /** The context's clock has moved. Only operators whose planning asked for ticks can rely on this. */
     default void onTick() {}
 

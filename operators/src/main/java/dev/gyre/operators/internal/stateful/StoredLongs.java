@@ -10,7 +10,7 @@ public final class StoredLongs {
     private final StateCursor cursor;
 
     public StoredLongs(StateStore state, String tableName) {
-        cursor = state.table(tableName).cursor();
+        cursor = state.table(tableName).shared().cursor();
     }
 
     /** The number that was last saved at this place, if any was. */

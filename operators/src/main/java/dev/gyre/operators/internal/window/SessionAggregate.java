@@ -201,7 +201,7 @@ public final class SessionAggregate implements StatefulOperator {
 
     private void emitSession(UnsafeBuffer key) {
         output.setWindow(SessionTree.start(session), SessionTree.end(session));
-        output.emit(groupKey(key), records.read(session));
+        output.emit(emit == Emit.CLOSED ? SessionTree.end(session) : 0, session, groupKey(key), records);
     }
 
     private Slice groupKey(UnsafeBuffer sessionKey) {

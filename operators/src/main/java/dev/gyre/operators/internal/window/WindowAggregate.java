@@ -54,7 +54,12 @@ public final class WindowAggregate implements StatefulOperator {
      * @param closes whether the watermark closes them
      * @param batchesOfOne whether each row ends a batch
      */
-    public record Spec(Windows windows, Expression time, Emit emit, boolean closes, boolean batchesOfOne) {}
+    public record Spec(Windows windows, Expression time, Emit emit, boolean closes, boolean batchesOfOne) {
+        /** Panes save nothing if every row emits all of its windows anyway. */
+        public boolean gainsFromPanes() {
+            return windows.overlap() > MOST_WITHOUT_PANES && !(emit == Emit.CHANGED && batchesOfOne);
+        }
+    }
 
     public WindowAggregate(Grouping grouping, Spec spec, OperatorContext context, Operator next) {
         windows = spec.windows();
@@ -70,13 +75,12 @@ public final class WindowAggregate implements StatefulOperator {
         group = table.cursor();
         pane = new Pane(windows);
         panes = new Panes(windows, records, context, this::merge);
-        // Panes merge out of order, and save nothing if every row emits all of its windows anyway.
-        byPanes = windows.overlap() > MOST_WITHOUT_PANES
-                && !input.accumulators().ordered()
-                && !(emit == Emit.CHANGED && spec.batchesOfOne());
+        // Panes merge out of order.
+        byPanes = spec.gainsFromPanes() && !input.accumulators().ordered();
         mayWait = windows.overlap() == 1
                 && emit != Emit.CHANGED
-                && !input.accumulators().checks();
+                && !input.accumulators().checks()
+                && !context.isSplit();
         awaited = table.cursor();
         waiting = new WaitingRows(input, records, awaited);
     }
@@ -154,6 +158,10 @@ public final class WindowAggregate implements StatefulOperator {
     public void onWatermark(long eventTimeMicros) {
         if (closes) {
             watermark = eventTimeMicros;
+            // Also if no window closes here, since one may in another partition, and all must emit at the same point.
+            if (emit == Emit.CHANGED) {
+                onBatchEnd();
+            }
             if (nextWindow() <= watermark) {
                 closeWindows();
             }
@@ -166,9 +174,6 @@ public final class WindowAggregate implements StatefulOperator {
 
     private void closeWindows() {
         waiting.flush();
-        if (emit == Emit.CHANGED) {
-            onBatchEnd();
-        }
         for (long window = nextWindow(); window <= watermark && window != SegmentedTable.NONE; window = nextWindow()) {
             if (window == panes.due()) {
                 panes.deliver();

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.dataflow;
 
+import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.operators.internal.Operator;
 import java.util.List;
 
@@ -43,6 +44,9 @@ public interface Dataflow extends AutoCloseable {
 
     /** Writes to the state store whatever is cached outside it. Precedes every snapshot, and takes constant time. */
     void flushState();
+
+    /** Marks the state of each of its stores, for an epoch. */
+    List<StateSnapshot> snapshot();
 
     /** Puts a version of a static side in place, between two rows, and takes over the duty to close it. */
     void swap(int staticSide, StaticTable table);

@@ -1,6 +1,8 @@
 package dev.gyre.engine.internal.dataflow;
 
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.checkpoint.internal.state.StateStores;
+import dev.gyre.engine.internal.dataflow.parallel.LaneHost;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.operators.internal.Operator;
@@ -34,6 +36,12 @@ public interface PhysicalPlan {
 
     /** Compiles the operators over a store that is empty or restored. There is a consumer for each output. */
     Dataflow instantiate(StateStore state, RowContext context, List<Operator> outputs);
+
+    /** The same over stores that any parallelism has left. All of a plan's dataflows run the same generated classes. */
+    Dataflow instantiate(StateStores state, RowContext context, List<Operator> outputs, LaneHost host);
+
+    /** The number of keyed stages, which is 0 if no operator is split. */
+    int lanes();
 
     /**
      * How a query differs from the one before it.

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.dataflow;
 
+import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -176,6 +177,11 @@ public final class WiredDataflow implements Dataflow {
         for (DrivenOperator driven : operators) {
             driven.operator().flushState();
         }
+    }
+
+    @Override
+    public List<StateSnapshot> snapshot() {
+        return List.of(state.snapshot());
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.checkpoint.internal.state.StateStores;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
@@ -14,6 +15,10 @@ import dev.gyre.engine.internal.dataflow.QueryWatermark;
 import dev.gyre.engine.internal.dataflow.StaticSlots;
 import dev.gyre.engine.internal.dataflow.StaticTable;
 import dev.gyre.engine.internal.dataflow.WiredDataflow;
+import dev.gyre.engine.internal.dataflow.parallel.LaneHost;
+import dev.gyre.engine.internal.dataflow.parallel.ParallelDataflow;
+import dev.gyre.engine.internal.dataflow.parallel.Pipeline;
+import dev.gyre.engine.internal.dataflow.parallel.SplitOperator;
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
@@ -25,7 +30,6 @@ import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.join.LookupJoin;
-import dev.gyre.operators.internal.join.StreamJoin;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.Lookahead;
@@ -42,7 +46,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +61,14 @@ final class Assembly {
     private final DataflowOptions options;
     private final StateStore state;
     private final RowContext rows;
+    private final Division division;
+    private final List<StateStore> partitions;
+    private final Pipeline pipeline;
     private final ExpressionCompiler compiler;
+
+    /** Compiles what only parallelism adds, so that the sites of random functions are numbered alike for any parallelism. */
+    private final ExpressionCompiler sideCompiler;
+
     private final Map<Node, String> prefixes = new HashMap<>();
     private final List<List<Lookahead>> lookaheads = new ArrayList<>();
     private final List<OperatorContext> contexts = new ArrayList<>();
@@ -68,16 +81,24 @@ final class Assembly {
     private final Deque<DrivenOperator> driven = new ArrayDeque<>();
     private final Deque<Consumer<StaticTable>> lookups = new ArrayDeque<>();
 
-    Assembly(Graph graph, DataflowOptions options, StateStore state, RowContext rows) {
-        this.graph = graph;
-        this.options = options;
-        this.state = state;
+    Assembly(StreamingPlan plan, StateStores stores, RowContext rows, LaneHost host) {
+        this.graph = plan.graph();
+        this.options = plan.options();
+        this.division = plan.division();
+        this.state = stores.main();
         this.rows = rows;
-        this.compiler = new ExpressionCompiler(options.settings());
+        this.compiler = new ExpressionCompiler(options.settings(), plan.classes());
+        this.sideCompiler = new ExpressionCompiler(options.settings(), plan.classes());
+        nameState();
+        List<String> split = graph.statefulNodes().stream()
+                .filter(node -> division.byKey(node) != null)
+                .map(prefixes::get)
+                .toList();
+        this.partitions = stores.divide(name -> split.stream().anyMatch(name::startsWith), division.lanes());
+        this.pipeline = new Pipeline(division.splitNodes(), rows, partitions, host);
     }
 
     Dataflow assemble(List<Operator> outputs) {
-        nameState();
         graph.streams().forEach(stream -> lookaheads.add(new ArrayList<>()));
         for (Node node : graph.statefulNodes()) {
             if (node.piece() instanceof Piece.Watch watch) {
@@ -87,42 +108,85 @@ final class Assembly {
             }
         }
         for (int i = outputs.size() - 1; i >= 0; i--) {
-            consumersOf(graph.outputs().get(i)).addFirst(outputs.get(i));
+            feed(graph.outputs().get(i), division.splitNodes(), outputs.get(i));
         }
         for (int i = graph.nodes().size() - 1; i >= 0; i--) {
             Node node = graph.nodes().get(i);
             List<Operator> built = build(node, contextOf(node), FanOut.of(List.copyOf(consumersOf(node))));
             for (int input = node.inputs().size() - 1; input >= 0; input--) {
-                consumersOf(node.inputs().get(input)).addFirst(built.get(input));
+                feed(node.inputs().get(input), division.section(node), built.get(input));
             }
         }
-        dropOrphans();
-        return new WiredDataflow(
+        dropOrphans(state);
+        partitions.forEach(this::dropOrphans);
+        Dataflow wired = new WiredDataflow(
                 List.copyOf(entries),
                 new Lookaheads(lookaheads),
                 List.copyOf(driven),
-                new QueryWatermark(List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, rows),
+                new QueryWatermark(
+                        List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, pipeline.context(0)),
                 new StaticSlots(List.copyOf(lookups)),
                 state,
                 options.continuous());
+        return partitions.isEmpty()
+                ? wired
+                : new ParallelDataflow(wired, entries.size(), pipeline, state, rows, options.continuous());
+    }
+
+    /** Gives a node's rows to an operator of some section. */
+    private void feed(Node node, int section, Operator consumer) {
+        consumersOf(node).addFirst(pipeline.link(division.outputSection(node), section, columnsOf(node), consumer));
+    }
+
+    private static int columnsOf(Node node) {
+        return node.plan().schema().size();
     }
 
     private OperatorContext contextOf(Node node) {
         String prefix = prefixes.getOrDefault(node, SCRATCH + contexts.size() + "/");
-        OperatorContext context =
-                new OperatorContext(state, prefix, compiler, rows, options.settings(), new OperatorCounters());
+        return newContext(state, prefix, compiler, pipeline.context(division.section(node)), new OperatorCounters());
+    }
+
+    private OperatorContext newContext(
+            StateStore store, String prefix, ExpressionCompiler code, RowContext place, OperatorCounters counters) {
+        OperatorContext context = new OperatorContext(store, prefix, code, place, options.settings(), counters);
         contexts.add(context);
         return context;
+    }
+
+    private StatefulOperator split(Node node, Step step, Splitting.ByKey keys, OperatorContext whole, Operator next) {
+        BiFunction<StateStore, RowContext, OperatorContext> copies = (store, place) -> newContext(
+                store,
+                whole.statePrefix(),
+                store.equals(partitions.get(0)) ? compiler : sideCompiler,
+                place,
+                whole.counters());
+        List<SplitOperator.Input> inputs = IntStream.range(0, node.inputs().size())
+                .mapToObj(input -> new SplitOperator.Input(
+                        columnsOf(node.inputs().get(input)),
+                        keys.groupers().get(input).apply(copies.apply(state, whole.rows()))))
+                .toList();
+        return new SplitOperator(
+                pipeline,
+                division.section(node),
+                new SplitOperator.Blueprint(copies, step::create, inputs, columnsOf(node), keys.endsOnlyChanges()),
+                next);
     }
 
     /** Gives what takes the rows of each of the node's inputs. */
     private List<Operator> build(Node node, OperatorContext context, Operator next) {
         Piece piece = node.piece();
         if (piece instanceof Step step) {
-            StatefulOperator operator = step.create(context, next);
-            driven.addFirst(new DrivenOperator(step.state().kind(), operator, context.counters(), timing(node, step)));
+            Splitting.ByKey keys = division.byKey(node);
+            StatefulOperator operator =
+                    keys == null ? step.create(context, next) : split(node, step, keys, context, next);
+            driven.addFirst(new DrivenOperator(
+                    step.state().kind(),
+                    pipeline.relay(division.section(node), operator),
+                    context.counters(),
+                    timing(node, step)));
             lookAhead(operator.lookup(), step.input(), context);
-            return operator instanceof StreamJoin join ? List.of(join, join.right()) : List.of(operator);
+            return operator.inputs();
         }
         if (piece instanceof Piece.Stateless stateless) {
             return List.of(stateless.factory().apply(context, next));
@@ -208,10 +272,10 @@ final class Assembly {
         }
     }
 
-    private void dropOrphans() {
-        state.names().stream()
+    private void dropOrphans(StateStore store) {
+        store.names().stream()
                 .filter(name -> name.startsWith(StateCatalog.OPERATORS))
                 .filter(name -> contexts.stream().noneMatch(context -> context.uses(name)))
-                .forEach(state::drop);
+                .forEach(store::drop);
     }
 }

@@ -5,6 +5,7 @@ import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.dedup.Deduplication;
 import dev.gyre.operators.internal.function.time.Durations;
+import dev.gyre.operators.internal.stateful.KeyGrouper;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -85,6 +86,11 @@ record DeduplicationStep(Plan input, Deduplication.Spec spec, StateDescription s
     @Override
     public Emission emission() {
         return Emission.AT_ONCE;
+    }
+
+    @Override
+    public Splitting splitting() {
+        return Splitting.by(context -> KeyGrouper.ofValues(spec.keys(), context));
     }
 
     @Override

@@ -42,6 +42,11 @@ public interface Step extends Piece {
         return false;
     }
 
+    /** Whether its keys can be divided among several stages. */
+    default Splitting splitting() {
+        return Splitting.NO_KEY;
+    }
+
     /** Builds the operator, and opens all of its tables. */
     StatefulOperator create(OperatorContext context, Operator next);
 

@@ -1,11 +1,14 @@
 package dev.gyre.engine.internal.planner;
 
+import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.checkpoint.internal.state.StateStores;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.dataflow.RelationReader;
 import dev.gyre.engine.internal.dataflow.StaticTable;
+import dev.gyre.engine.internal.dataflow.parallel.LaneHost;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.planner.change.StateCatalog;
@@ -13,6 +16,7 @@ import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.codegen.ClassCompiler;
 import dev.gyre.operators.internal.function.time.Durations;
 import dev.gyre.operators.internal.row.Values;
 import dev.gyre.operators.internal.stateful.StateDescription;
@@ -29,7 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked graph, with the answers to what the runtime asks of it. */
-record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPlan {
+record StreamingPlan(Graph graph, DataflowOptions options, Division division, ClassCompiler classes)
+        implements PhysicalPlan {
     @Override
     public List<Relation> streams() {
         return graph.streams();
@@ -148,6 +153,7 @@ record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPl
         if (options.continuous() && step.wholeBatchReason() != null) {
             details.add("micro-batch fallback: emits once an epoch, as " + step.wholeBatchReason());
         }
+        division.explain(node).ifPresent(details::add);
         return details;
     }
 
@@ -163,7 +169,17 @@ record StreamingPlan(Graph graph, DataflowOptions options) implements PhysicalPl
 
     @Override
     public Dataflow instantiate(StateStore state, RowContext context, List<Operator> outputs) {
-        return new Assembly(graph, options, state, context).assemble(outputs);
+        return instantiate(new StateStores(MemoryBudget.unlimited(), List.of(state)), context, outputs, LaneHost.NONE);
+    }
+
+    @Override
+    public Dataflow instantiate(StateStores state, RowContext context, List<Operator> outputs, LaneHost host) {
+        return new Assembly(this, state, context, host).assemble(outputs);
+    }
+
+    @Override
+    public int lanes() {
+        return division.lanes();
     }
 
     private record TableQuery(TableJoin lookup, Settings settings) implements StaticSide {

@@ -68,6 +68,10 @@ public final class Explanation {
                         ? "stage: inline, on each sender's thread in turn"
                         : "stage: takes rows from the input ring; waitStrategy "
                                 + spec.options().waitStrategy().name().toLowerCase(Locale.ROOT));
+        if (plan.lanes() > 0) {
+            threads.add("keyed: %d stages, each with a share of the keys; the stage merges their rows in input order"
+                    .formatted(plan.lanes()));
+        }
         results.stream()
                 .filter(result -> result.sink() != null)
                 .forEach(result -> threads.add("sink: writes " + describe(result)));

@@ -214,10 +214,11 @@ final class Launch {
                 new Rejections(spec.options().onError(), spec.options().keepsLateRows(), outputs, settings);
         RowContext context = new RowContext(id.getMostSignificantBits() ^ id.getLeastSignificantBits(), rejections);
         context.tick(scheduler.nowMicros());
-        Dataflow dataflow = crew.own(plan.instantiate(from.state(), context, outputs.results()));
+        Dataflow dataflow = crew.own(
+                plan.instantiate(from.state(), context, outputs.results(), new KeyedStages(spec, plan, query, crew)));
         crew.own(() -> outputs.close(lifecycle.failure()));
         tables.start(from.bookmark().tables(), dataflow, scheduler.nowMicros());
-        return new EventProcessor.Parts(dataflow, context, from.state(), outputs, rejections, tables);
+        return new EventProcessor.Parts(dataflow, context, from.state().main(), outputs, rejections, tables);
     }
 
     /** Fails unless the replay has made the damaged epoch again, if there is one. */

@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.runtime;
 import dev.gyre.api.GyreException;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
+import dev.gyre.engine.internal.dataflow.parallel.SplitOperator;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.runtime.agent.WaitStrategy;
@@ -28,6 +29,7 @@ public record QueryOptions(
         @Nullable String checkpointLocation,
         Execution execution,
         WaitStrategy waitStrategy,
+        int parallelism,
         Durability durability,
         WindowMode windowMode,
         OnError onError,
@@ -45,6 +47,7 @@ public record QueryOptions(
             CHECKPOINT_LOCATION,
             "execution",
             "waitStrategy",
+            "parallelism",
             "durability",
             "windowMode",
             "onError",
@@ -83,6 +86,7 @@ public record QueryOptions(
                 location(options),
                 options.getChoice("execution", Execution.RING),
                 options.getChoice("waitStrategy", WaitStrategy.BACKOFF),
+                parallelism(options),
                 options.getChoice("durability", Durability.PROCESS),
                 options.getChoice("windowMode", WindowMode.CONTINUOUS),
                 options.getChoice("onError", OnError.FAIL),
@@ -102,6 +106,14 @@ public record QueryOptions(
                     "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
         }
         return parsed;
+    }
+
+    private static int parallelism(Options options) {
+        long stages = options.getPositive("parallelism", 1);
+        if (stages > SplitOperator.MOST_LANES) {
+            throw options.invalid("parallelism", "a number from 1 to " + SplitOperator.MOST_LANES);
+        }
+        return (int) stages;
     }
 
     private static @Nullable String location(Options options) {

@@ -45,7 +45,9 @@ public record QuerySpec(
     /** Checks the query. */
     PhysicalPlan plan() {
         return Planner.plan(
-                results.stream().map(Result::output).toList(), options.forDataflow(session.settings(), schedule));
+                results.stream().map(Result::output).toList(),
+                options.forDataflow(session.settings(), schedule),
+                options.parallelism());
     }
 
     /** The results, and after them the dead letters if there are to be any. */

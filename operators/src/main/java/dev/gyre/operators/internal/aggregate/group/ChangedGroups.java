@@ -1,10 +1,12 @@
 package dev.gyre.operators.internal.aggregate.group;
 
 import dev.gyre.checkpoint.internal.state.StateCursor;
+import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.ReleaseOrder;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -13,14 +15,17 @@ import org.agrona.concurrent.UnsafeBuffer;
  *
  * <pre>
  * key    | number of the chunk: 8 |
- * value  for each group | its time: 8 | length of its key: 4 | key |
+ * value  for each group | its time: 8 | stamp: 8 | length of its key: 4 | key |
  * </pre>
  */
 public final class ChangedGroups {
     private static final int CHUNK_BYTES = 1 << 15;
-    private static final int LENGTH = 8;
-    private static final int KEY = 12;
+    private static final int STAMP = 8;
+    private static final int LENGTH = 16;
+    private static final int KEY = 20;
 
+    private final StateStore state;
+    private final ReleaseOrder order;
     private final StateTable table;
     private final StateCursor stored;
     private final SliceBuilder newest = new SliceBuilder(Integer.MAX_VALUE);
@@ -38,6 +43,8 @@ public final class ChangedGroups {
         this.table = context.state().table(context.tableName("changed"));
         this.stored = table.cursor();
         this.visitor = visitor;
+        this.state = context.state();
+        this.order = context.releaseOrder();
     }
 
     /** Notes the group that the cursor has just written, unless it is noted already. */
@@ -52,6 +59,7 @@ public final class ChangedGroups {
         }
         int at = newest.extend(KEY);
         newest.buffer().putLong(at, time);
+        newest.buffer().putLong(at + STAMP, state.nextNumber());
         newest.buffer().putInt(at + LENGTH, key.length());
         newest.append(key);
     }
@@ -72,6 +80,7 @@ public final class ChangedGroups {
 
     private void visit(UnsafeBuffer chunk, int bytes) {
         for (int at = 0; at < bytes; at += KEY + chunk.getInt(at + LENGTH)) {
+            order.set(0, chunk.getLong(at + STAMP));
             visitor.visit(chunk.getLong(at), visited.wrap(chunk, at + KEY, chunk.getInt(at + LENGTH)));
         }
     }

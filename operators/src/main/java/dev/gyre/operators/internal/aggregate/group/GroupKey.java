@@ -10,6 +10,7 @@ import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import dev.gyre.operators.internal.stateful.KeyGrouper;
 import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
@@ -47,6 +48,11 @@ public final class GroupKey {
     private final Slice field = new Slice();
     private final SliceBuilder zeros = new SliceBuilder(Integer.MAX_VALUE);
     private final BinaryRow keyRow;
+
+    /** Finds the key group of the groups of these keys. */
+    public static KeyGrouper grouper(List<Expression> keys, OperatorContext context) {
+        return KeyGrouper.ofBytes(new GroupKey(keys, context)::of);
+    }
 
     GroupKey(List<Expression> keys, OperatorContext context) {
         this.keys = keys;

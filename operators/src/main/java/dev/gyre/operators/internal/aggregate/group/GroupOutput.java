@@ -8,6 +8,7 @@ import dev.gyre.operators.internal.aggregate.accumulator.Cell;
 import dev.gyre.operators.internal.row.RowWriter;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.ReleaseOrder;
 import dev.gyre.operators.internal.stateful.RowGuard;
 
 /** Makes a row of a group, its keys and then its results, and passes it on. */
@@ -22,10 +23,13 @@ public final class GroupOutput {
     private final WindowValue window = new WindowValue();
     private final Slice scanned = new Slice();
     private final RowGuard guard;
+    private final ReleaseOrder order;
     private final Operator next;
+    private long windowEndMicros;
 
     public GroupOutput(Grouping grouping, GroupInput input, OperatorContext context, Operator next) {
         this.next = next;
+        order = context.releaseOrder();
         accumulators = input.accumulators();
         keys = input.key();
         keyCount = grouping.keys().size();
@@ -40,6 +44,7 @@ public final class GroupOutput {
     /** The window of the groups that follow. */
     public void setWindow(long startMicros, long endMicros) {
         window.set(startMicros, endMicros);
+        windowEndMicros = endMicros;
     }
 
     /** Emits a group. If a result fails, such as a sum of panes that overflows, its keys are rejected in its place. */
@@ -62,6 +67,12 @@ public final class GroupOutput {
         next.onRow(writer.row());
     }
 
+    /** Emits the group that a cursor is on, as one of many that leave by a time and then in the order of their creation. */
+    public void emit(long time, StateCursor group, Slice key, GroupRecords records) {
+        order.set(time, group.sequence());
+        emit(key, records.read(group));
+    }
+
     private void reject(Slice key, DataException error) {
         failed.reset();
         for (int i = 0; i < keyCount; i++) {
@@ -74,7 +85,7 @@ public final class GroupOutput {
     public void emitAll(StateCursor groups, GroupRecords records) {
         groups.scan();
         while (groups.next()) {
-            emit(scanned.wrap(groups.key()), records.read(groups));
+            emit(windowEndMicros, groups, scanned.wrap(groups.key()), records);
         }
     }
 }

@@ -34,7 +34,7 @@ public final class GroupRecords {
     public GroupRecords(Grouping grouping, Accumulators accumulators, int ownBytes, OperatorContext context) {
         this.accumulators = accumulators;
         layouts = new CellLayouts(
-                context.state().table(context.tableName("layouts")), accumulators, grouping.stateNames());
+                context.state().table(context.tableName("layouts")).shared(), accumulators, grouping.stateNames());
         layout = layouts.current();
         cellOffset = OWN + ownBytes;
         fixedBytes = accumulators.fixedBytes();

@@ -57,7 +57,7 @@ public final class KeyedAggregate implements StatefulOperator {
                 grouping.input(), lifetime instanceof Lifetime.SinceLastRow idle ? idle.timeColumn() : TimeColumn.NONE);
         ttlMicros = lifetime instanceof Lifetime.SinceLastRow idle ? idle.ttlMicros() : NEVER;
         boolean mayWait =
-                emit == Emit.ALL && endless && !global && !input.accumulators().checks();
+                emit == Emit.ALL && endless && !global && !input.accumulators().checks() && !context.isSplit();
         waiting = mayWait ? new WaitingRows(input, records, group) : null;
         if (global) {
             records.open(group, noKey);
@@ -120,7 +120,7 @@ public final class KeyedAggregate implements StatefulOperator {
         while (closings.poll(watermark)) {
             GroupRecords.find(group, closing.wrap(closings.key()));
             if (emit == Emit.CLOSED) {
-                output.emit(closing, records.read(group));
+                output.emit(closings.time(), group, closing, records);
             }
             group.delete();
         }

@@ -53,7 +53,7 @@ final class Blueprint {
 
     Blueprint(List<FeatureGroup> specs, Function<Expression, String> describe, OperatorContext context) {
         StateCursor stored =
-                context.state().table(context.tableName("generations")).cursor();
+                context.state().table(context.tableName("generations")).shared().cursor();
         generations = Generation.readAll(stored);
         specs.forEach(spec -> groups.add(compile(spec, context)));
         Generation current = new Generation(nameColumns(describe), placements);

@@ -8,11 +8,14 @@ import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.planner.Piece;
 import dev.gyre.engine.internal.planner.PlanningContext;
 import dev.gyre.engine.internal.planner.Plans;
+import dev.gyre.engine.internal.planner.Splitting;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.aggregate.Accumulators;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
 import dev.gyre.operators.internal.aggregate.group.Emit;
 import dev.gyre.operators.internal.aggregate.group.FirstArrivals;
+import dev.gyre.operators.internal.aggregate.group.GroupKey;
 import dev.gyre.operators.internal.aggregate.group.Grouping;
 import dev.gyre.operators.internal.aggregate.group.KeyedAggregate;
 import dev.gyre.operators.internal.aggregate.group.Lifetime;
@@ -108,6 +111,9 @@ public final class AggregatePlanning {
                 plan.input(),
                 new AggregateStep.Shape(
                         "sessions", true, emit == Emit.CLOSED ? AggregateStep.End.WATERMARK : AggregateStep.End.NEVER),
+                batchesOfOne || !dependsOnOrder()
+                        ? byKey(grouping)
+                        : new Splitting.Whole("its aggregates depend on the order of rows, so it sorts each batch"),
                 (built, next) -> new SessionAggregate(grouping, ownSession, emit, batchesOfOne, built, next));
     }
 
@@ -122,6 +128,9 @@ public final class AggregatePlanning {
                         "windows of " + windows.describe(),
                         true,
                         closes ? AggregateStep.End.WATERMARK : AggregateStep.End.NEVER),
+                spec.gainsFromPanes() && !dependsOnOrder()
+                        ? new Splitting.Whole("its windows share panes, which are merged in one order across all keys")
+                        : byKey(grouping),
                 (built, next) -> new WindowAggregate(grouping, spec, built, next));
     }
 
@@ -135,8 +144,19 @@ public final class AggregatePlanning {
         return step(
                 plan.input(),
                 new AggregateStep.Shape("one table", windowed, AggregateStep.End.of(lifetime)),
+                byKey(grouping),
                 (built, next) -> FirstArrivals.before(
                         grouping, built, marked -> new KeyedAggregate(marked, emit, lifetime, built, next)));
+    }
+
+    private Splitting byKey(Grouping grouping) {
+        return grouping.keys().isEmpty()
+                ? Splitting.NO_KEY
+                : new Splitting.ByKey(List.of(built -> GroupKey.grouper(grouping.keys(), built)), emit == Emit.CHANGED);
+    }
+
+    private boolean dependsOnOrder() {
+        return Accumulators.ordered(plan.calls(), context.options().settings());
     }
 
     private Optional<Lifetime> idleLifetime() {
@@ -181,13 +201,17 @@ public final class AggregatePlanning {
     }
 
     private Step step(
-            Plan input, AggregateStep.Shape shape, BiFunction<OperatorContext, Operator, StatefulOperator> factory) {
+            Plan input,
+            AggregateStep.Shape shape,
+            Splitting splitting,
+            BiFunction<OperatorContext, Operator, StatefulOperator> factory) {
         StateDescription state = new StateDescription(
                 "aggregate",
                 List.of(
                         new StateDescription.Trait("keys", context.describe(plan.input(), plan.keys())),
                         new StateDescription.Trait("storage", shape.stored())),
                 stateNames().stream().distinct().toList());
-        return new AggregateStep(plan, input, emit, shape, state, wholeBatchReason(shape.windowed()), factory);
+        return new AggregateStep(
+                plan, input, emit, shape, state, wholeBatchReason(shape.windowed()), splitting, factory);
     }
 }

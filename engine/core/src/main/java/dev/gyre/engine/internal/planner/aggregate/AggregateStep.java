@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.planner.aggregate;
 import dev.gyre.engine.internal.plan.Aggregate;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.planner.Plans;
+import dev.gyre.engine.internal.planner.Splitting;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.aggregate.AggregateCall;
@@ -24,6 +25,7 @@ record AggregateStep(
         Shape shape,
         StateDescription state,
         @Nullable String wholeBatchReason,
+        Splitting splitting,
         BiFunction<OperatorContext, Operator, StatefulOperator> factory)
         implements Step {
     /** What ends a group. */

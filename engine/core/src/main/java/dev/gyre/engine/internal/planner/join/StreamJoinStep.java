@@ -4,11 +4,13 @@ import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.planner.Piece;
 import dev.gyre.engine.internal.planner.PlanningContext;
+import dev.gyre.engine.internal.planner.Splitting;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.function.time.Durations;
 import dev.gyre.operators.internal.join.JoinSide;
 import dev.gyre.operators.internal.join.StreamJoin;
+import dev.gyre.operators.internal.stateful.KeyGrouper;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
@@ -124,6 +126,15 @@ public record StreamJoinStep(
     @Override
     public Emission emission() {
         return Emission.AT_ONCE;
+    }
+
+    @Override
+    public Splitting splitting() {
+        return new Splitting.ByKey(
+                List.of(
+                        context -> KeyGrouper.of(spec.left().key(), context),
+                        context -> KeyGrouper.of(spec.right().key(), context)),
+                false);
     }
 
     @Override

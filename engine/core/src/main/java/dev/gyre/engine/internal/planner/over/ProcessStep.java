@@ -11,10 +11,14 @@ import dev.gyre.engine.internal.plan.ProcessWithState;
 import dev.gyre.engine.internal.planner.EventTime;
 import dev.gyre.engine.internal.planner.PlanningContext;
 import dev.gyre.engine.internal.planner.Plans;
+import dev.gyre.engine.internal.planner.Splitting;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.Projection;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.process.ProcessOperator;
+import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.stateful.KeyGrouper;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import dev.gyre.operators.internal.stateful.StateDescription.Trait;
@@ -69,6 +73,18 @@ public record ProcessStep(Plan input, ProcessOperator.Spec spec, StateDescriptio
     @Override
     public boolean needsTicks() {
         return spec.mode() == TimeMode.PROCESSING_TIME;
+    }
+
+    @Override
+    public Splitting splitting() {
+        if (spec.mode() != TimeMode.NONE) {
+            return new Splitting.Whole("its timers fire in one order across all keys");
+        }
+        return Splitting.by(context -> {
+            Projection keys = context.compiler().key(spec.keys()).create(context.rows());
+            Slice bytes = new Slice();
+            return KeyGrouper.ofBytes(row -> keys.apply(row).bytes(bytes));
+        });
     }
 
     @Override

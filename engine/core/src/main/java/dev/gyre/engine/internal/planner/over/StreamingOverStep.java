@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.planner.over;
 import dev.gyre.engine.internal.dataflow.DataflowOptions;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.planner.PlanningContext;
+import dev.gyre.engine.internal.planner.Splitting;
 import dev.gyre.engine.internal.planner.Step;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.expression.Expression;
@@ -12,6 +13,7 @@ import dev.gyre.operators.internal.over.OverSpec;
 import dev.gyre.operators.internal.over.StreamingOver;
 import dev.gyre.operators.internal.over.TimeOrder;
 import dev.gyre.operators.internal.over.WindowCall;
+import dev.gyre.operators.internal.stateful.KeyGrouper;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StateDescription;
 import dev.gyre.operators.internal.stateful.StateDescription.Trait;
@@ -93,6 +95,12 @@ record StreamingOverStep(Plan input, StreamingOver.Spec spec, StateDescription s
     @Override
     public Emission emission() {
         return Emission.AT_ONCE;
+    }
+
+    @Override
+    public Splitting splitting() {
+        List<Expression> keys = spec.over().partitionBy();
+        return keys.isEmpty() ? Splitting.NO_KEY : Splitting.by(context -> KeyGrouper.ofValues(keys, context));
     }
 
     @Override

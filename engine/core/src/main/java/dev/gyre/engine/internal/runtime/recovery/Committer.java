@@ -1,7 +1,5 @@
 package dev.gyre.engine.internal.runtime.recovery;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.gyre.checkpoint.internal.epoch.EpochWriter;
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import dev.gyre.engine.internal.runtime.agent.Doorbell;
@@ -79,7 +77,7 @@ public final class Committer implements Agent {
 
     private int commit(Cut cut) {
         if (folder != null && writer == null) {
-            writer = folder.epochs().begin(cut.epoch(), List.of(requireNonNull(cut.state())));
+            writer = folder.epochs().begin(cut.epoch(), cut.state());
         }
         if (writer != null && writer.doWork() > 0) {
             return 1;
@@ -167,7 +165,7 @@ public final class Committer implements Agent {
         if (writer != null) {
             writer.close();
         } else if (cut != null) {
-            CloseHelper.close(cut.state());
+            CloseHelper.closeAll(cut.state());
         }
     }
 

@@ -4,7 +4,7 @@ import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.checkpoint.internal.epoch.Checkpoint;
 import dev.gyre.checkpoint.internal.epoch.Manifest;
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
-import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.checkpoint.internal.state.StateStores;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.runtime.sink.SinkWriter;
 import dev.gyre.engine.internal.runtime.stage.Bookmark;
@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  */
 public record Restored(
         long epoch,
-        StateStore state,
+        StateStores state,
         Bookmark bookmark,
         List<SinkRecord> sinks,
         PhysicalPlan.Change change,
@@ -34,7 +34,7 @@ public record Restored(
     public static Restored nothing(MemoryBudget budget, boolean continuous) {
         return new Restored(
                 0,
-                new StateStore(budget),
+                StateStores.empty(budget),
                 Bookmark.start(continuous),
                 List.of(),
                 new PhysicalPlan.Change(false, false, List.of()),
@@ -53,7 +53,12 @@ public record Restored(
                     change = new PhysicalPlan.Change(true, change.shiftsOutput(), change.notes());
                 }
                 return new Restored(
-                        epoch, checkpoint.restore(manifest, budget), stored.bookmark(), stored.sinks(), change, damage);
+                        epoch,
+                        checkpoint.restoreAll(manifest, budget),
+                        stored.bookmark(),
+                        stored.sinks(),
+                        change,
+                        damage);
             } catch (CheckpointException e) {
                 if (!e.condition().equals(CheckpointException.DAMAGED)) {
                     throw e;

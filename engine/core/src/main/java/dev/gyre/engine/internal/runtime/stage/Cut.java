@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the stage leaves at a barrier, for others to commit and report.
  *
- * @param state null without a checkpoint
+ * @param state of each store; empty without a checkpoint
  * @param attachments the copies of static tables that this epoch, or a replay up to it, needs
  * @param batch null if the barrier ended no batch
  */
 public record Cut(
         long epoch,
-        @Nullable StateSnapshot state,
+        List<StateSnapshot> state,
         Bookmark bookmark,
         List<StoredFile> attachments,
         @Nullable Batch batch,

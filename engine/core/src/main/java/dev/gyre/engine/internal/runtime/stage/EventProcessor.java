@@ -9,6 +9,7 @@ import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.Lookaheads;
 import dev.gyre.engine.internal.dataflow.Partitions;
+import dev.gyre.engine.internal.dataflow.parallel.ParallelDataflow;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
@@ -53,7 +54,7 @@ public final class EventProcessor implements Rejections.Origin {
 
     private final Dataflow dataflow;
     private final RowContext context;
-    private final StateStore state;
+
     private final Outputs outputs;
     private final Rejections rejections;
     private final StaticTables tables;
@@ -77,7 +78,7 @@ public final class EventProcessor implements Rejections.Origin {
             Listener listener) {
         dataflow = parts.dataflow;
         context = parts.context;
-        state = parts.state;
+
         outputs = parts.outputs;
         rejections = parts.rejections;
         tables = parts.tables;
@@ -85,7 +86,7 @@ public final class EventProcessor implements Rejections.Origin {
                 .mapToObj(i -> new Inlet(
                         streams.get(i),
                         dataflow.input(i),
-                        new SplitLedger(streams.get(i).key(), state, from)))
+                        new SplitLedger(streams.get(i).key(), parts.state, from)))
                 .toArray(Inlet[]::new);
         this.continuous = continuous;
         this.checkpointed = checkpointed;
@@ -153,8 +154,22 @@ public final class EventProcessor implements Rejections.Origin {
 
     /** Shows the operators a row that is yet to come. */
     void note(Entry event, Lookaheads lookaheads) {
-        int stream = Events.stream(event);
-        lookaheads.note(stream, streams[stream].row.wrap(event.buffer(), event.offset(), Events.rowBytes(event)));
+        lookaheads.note(Events.stream(event), rowOf(event));
+    }
+
+    /** A view of a row that is yet to come, valid until the next event is applied. */
+    BinaryRow rowOf(Entry event) {
+        return streams[Events.stream(event)].row.wrap(event.buffer(), event.offset(), Events.rowBytes(event));
+    }
+
+    /** Null unless the dataflow can start on rows before they are applied. */
+    @Nullable
+    Vanguard vanguard(Stage.Wiring wiring) {
+        return dataflow instanceof ParallelDataflow parallel ? new Vanguard(wiring, this, parallel) : null;
+    }
+
+    boolean inBatch() {
+        return inBatch;
     }
 
     private @Nullable GyreException onSpecialRow(Entry event, Inlet stream, @Nullable Mailbox caller) {
@@ -269,7 +284,7 @@ public final class EventProcessor implements Rejections.Origin {
                         .flatMap(stream -> stream.ledger.openSplit().stream())
                         .toList(),
                 tables.versions());
-        StateSnapshot snapshot = checkpointed ? state.snapshot() : null;
+        List<StateSnapshot> snapshot = checkpointed ? dataflow.snapshot() : List.of();
         listener.onCut(
                 new Cut(epoch, snapshot, bookmark, tables.takeAttachments(), batch, dataflow.needsAnotherBatch()));
         outputs.endEpoch(epoch);

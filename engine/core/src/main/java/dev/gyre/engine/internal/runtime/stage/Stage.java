@@ -43,6 +43,7 @@ public final class Stage implements Agent {
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
     private final boolean inline;
+    private final @Nullable Vanguard vanguard;
     private final Turn turn = new Turn();
     private final Entry event = new Entry();
     private long next;
@@ -63,6 +64,7 @@ public final class Stage implements Agent {
         follower = wiring.follower;
         followerMask = ring.size() / 8 - 1L;
         this.processor = processor;
+        vanguard = processor.vanguard(wiring);
         this.latencies = latencies;
         this.inline = inline;
         this.scheduler = scheduler;
@@ -169,6 +171,10 @@ public final class Stage implements Agent {
 
     /** Has the state of the rows that wait fetched together. A row that waits alone, as most calls do, is not held up. */
     private void lookAhead(long from, long last) {
+        if (vanguard != null) {
+            lookedAheadTo = vanguard.advance(from);
+            return;
+        }
         Lookaheads lookaheads = processor.lookaheads();
         if (from == last || !ring.isPublished(from + 1)) {
             return;
