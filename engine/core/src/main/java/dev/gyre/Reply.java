@@ -120,7 +120,7 @@ public final class Reply {
         };
     }
 
-    /** Whether it was made for this very schema, which is one query's. */
+    /** Whether it was made for this very schema, which is one run's: its mailbox may know of that run's end. */
     @SuppressWarnings("ReferenceEquality")
     boolean isFor(StructType replySchema) {
         return schema == replySchema;

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -123,6 +124,23 @@ class GuestTest {
                 .hasMessageContaining("deadLetterPath");
         assertThatThrownBy(all.writeStream().alsoTo(all.writeStream().option("onError", "drop"))::start)
                 .hasMessageContaining("first writer");
+    }
+
+    @Test
+    void aCheckpointsUriNeedNotBeEncoded(@TempDir Path folder) {
+        continuous(gyre, "SELECT n FROM numbers", "ring")
+                .option("checkpointLocation", "file:" + folder + "/run [1]")
+                .start();
+        assertThat(folder.resolve("run [1]/head")).exists();
+    }
+
+    @Test
+    void rowsThatAreSentInBatchesAreSampled() {
+        StreamingQuery query = continuous(gyre, "SELECT n FROM numbers", "ring").start();
+        LongStream.range(0, 1280).forEach(n -> sender.setLong(0, n).add());
+        sender.sendBatch();
+        query.processAllAvailable();
+        assertThat(query.latencies().getTotalCount()).isGreaterThanOrEqualTo(10);
     }
 
     /** The property {@code gyre.restarts} makes it longer. */

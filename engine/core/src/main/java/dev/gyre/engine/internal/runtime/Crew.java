@@ -9,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.agrona.CloseHelper;
 
 /** A query's agents, and the resources that may be freed only after all of them have left. */
 final class Crew {
@@ -56,7 +55,13 @@ final class Crew {
     }
 
     void release() {
-        CloseHelper.closeAll(lifecycle::fail, resources);
-        resources.clear();
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (Throwable e) {
+                // Users' code is closed here, and not even an Error of its may keep the lock.
+                lifecycle.fail(e);
+            }
+        }
     }
 }

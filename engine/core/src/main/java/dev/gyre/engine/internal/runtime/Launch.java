@@ -77,7 +77,7 @@ final class Launch {
             live = new GoLive(launch.recover(), query, environment, launch.crew);
             live.run();
             Supervisor.start(query, live.running(), launch.crew);
-        } catch (IOException | RuntimeException | LinkageError | VirtualMachineError e) {
+        } catch (Throwable e) {
             query.lifecycle().fail(e);
             Supervisor.start(query, live == null ? null : live.running(), launch.crew);
             query.awaitEnd(Intake.FOREVER);

@@ -49,6 +49,9 @@ public final class Query implements StreamingQuery {
     private volatile @Nullable Running running;
     private volatile boolean ended;
 
+    /** The thread that is inside {@link #start}, where it runs the replay and so the user's sinks and functions. */
+    private volatile @Nullable Thread starter = Thread.currentThread();
+
     private record Reading(
             int stream, StructType replySchema, @Nullable String whyNotCallable) {}
 
@@ -65,10 +68,10 @@ public final class Query implements StreamingQuery {
                 String why = spec.schedule().continuous()
                         ? plan.whyNotCallable(stream)
                         : "it runs in micro-batches and not under Trigger.continuous";
-                inputs.put(
-                        input,
-                        new Reading(
-                                stream, spec.results().get(0).output().plan().schema(), why));
+                // A copy, by which a sender knows that its reply is of an earlier run.
+                StructType replySchema = new StructType(
+                        spec.results().get(0).output().plan().schema().fields());
+                inputs.put(input, new Reading(stream, replySchema, why));
             }
         }
     }
@@ -80,7 +83,11 @@ public final class Query implements StreamingQuery {
         Queries queries = Queries.of(spec.session());
         Query query = new Query(spec, plan, environment.newScheduler(), queries);
         queries.add(query);
-        Launch.start(spec, plan, query, environment);
+        try {
+            Launch.start(spec, plan, query, environment);
+        } finally {
+            query.starter = null;
+        }
         return query;
     }
 
@@ -112,14 +119,23 @@ public final class Query implements StreamingQuery {
     @Override
     public void stop() {
         lifecycle.stop();
-        if (!onOwnThread()) {
-            boolean interrupted = Thread.interrupted();
-            while (!awaitEnd(Intake.FOREVER)) {
-                interrupted |= Thread.interrupted();
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+        if (onOwnThread()) {
+            return;
+        }
+        // The supervisor cannot end these waits: it does not exist during a replay, and it closes users' code itself.
+        long patienceNanos = starter != null ? Supervisor.STALL_NANOS : Supervisor.LONGEST_ENDING_NANOS;
+        long start = scheduler.nanoTime();
+        boolean interrupted = false;
+        for (long left = patienceNanos; !ended && left > 0; left = patienceNanos - (scheduler.nanoTime() - start)) {
+            interrupted |= Thread.interrupted();
+            awaitEnd(left);
+        }
+        if (!ended) {
+            lifecycle.halt();
+            LOG.warn("A sink, source or function of the query {} does not return. It ends when that does.", label());
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -298,7 +314,8 @@ public final class Query implements StreamingQuery {
 
     boolean onOwnThread() {
         Running live = running;
-        return live == null ? scheduler.onOwnThread() : live.intake().onOwnThread();
+        return Thread.currentThread().equals(starter)
+                || (live == null ? scheduler.onOwnThread() : live.intake().onOwnThread());
     }
 
     private void refuseOwnThread(String method) {

@@ -12,8 +12,7 @@ import dev.gyre.engine.internal.runtime.stage.OnError;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.function.time.Durations;
-import java.net.URI;
-import java.nio.file.Path;
+import dev.gyre.storage.LocalStorage;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -121,8 +120,8 @@ public record QueryOptions(
         if (location != null && location.isBlank()) {
             throw options.invalid(CHECKPOINT_LOCATION, "a folder");
         }
-        return location != null && location.startsWith("file:/")
-                ? Path.of(URI.create(location.replace(" ", "%20"))).toString()
+        return location != null && location.startsWith("file:")
+                ? LocalStorage.path(location).toString()
                 : location;
     }
 

@@ -18,10 +18,13 @@ import org.slf4j.LoggerFactory;
 final class Supervisor implements Agent {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final long LAST_EPOCH_NANOS = TimeUnit.SECONDS.toNanos(30);
-    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(5);
+    static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long INTERRUPT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long ENDING_IDLE_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+    /** How long a stop takes at most, unless this thread itself is stuck in closing something. */
+    static final long LONGEST_ENDING_NANOS = LAST_EPOCH_NANOS + 2 * GIVE_UP_NANOS;
 
     private enum Phase {
         RUNNING,
@@ -147,6 +150,13 @@ final class Supervisor implements Agent {
             query.end();
         }
         return Phase.LEAVING;
+    }
+
+    /** Even if a step of this agent has thrown, nobody waits for the query for ever. */
+    @Override
+    public void onClose() {
+        crew.stopAll();
+        query.end();
     }
 
     private Phase retire() {

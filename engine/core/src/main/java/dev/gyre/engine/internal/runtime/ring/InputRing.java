@@ -97,8 +97,8 @@ public final class InputRing {
     }
 
     /** Publishes a claimed slot with an event that fits it. Gives the sequence, or {@link #CLOSED}. */
-    public long fill(long sequence, Entry event) {
-        return fill(sequence, event, 0, null, 0);
+    public long fill(long sequence, Entry event, long nanos) {
+        return fill(sequence, event, 0, null, nanos);
     }
 
     private long fill(long sequence, Entry event, int overflowOffset, @Nullable Mailbox caller, long nanos) {

@@ -49,6 +49,10 @@ public final class Backlog implements Agent {
         return pipe.size() == pipe.capacity() && (spill == null || spilledBytes >= spill.maxBytes);
     }
 
+    boolean nearlyFull() {
+        return (spill == null || spilledBytes >= spill.maxBytes) && crowded();
+    }
+
     boolean crowded() {
         return pipe.size() >= pipe.capacity() / 2;
     }

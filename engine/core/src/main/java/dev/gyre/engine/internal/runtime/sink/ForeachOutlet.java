@@ -70,7 +70,7 @@ public final class ForeachOutlet implements Outlet {
                 open = false;
                 receiver.close(failure);
             }
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             throw failed(e);
         }
     }

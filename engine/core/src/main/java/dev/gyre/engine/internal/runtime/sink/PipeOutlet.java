@@ -76,6 +76,11 @@ public final class PipeOutlet implements Outlet {
         }
     }
 
+    /** Whether a write may soon have to wait. Any thread may ask. */
+    public boolean nearlyFull() {
+        return backlog.nearlyFull();
+    }
+
     private void mark(long kind, long number) {
         header.putLong(0, kind);
         header.putLong(Long.BYTES, number);

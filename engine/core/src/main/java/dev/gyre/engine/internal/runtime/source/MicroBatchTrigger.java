@@ -64,6 +64,11 @@ public final class MicroBatchTrigger implements Agent {
             barriers.finish(!plans.recording());
             return 1;
         }
+        if (!first && driving.schedule().kind() == Schedule.Kind.ONCE) {
+            // Not before its batch is complete, because a stop waits only so long for a batch.
+            driving.lifecycle().stop();
+            return 1;
+        }
         boolean asked = driving.demand().current() != 0;
         if (!asked && untilDueNanos() > 0 && !journalFilling.getAsBoolean()) {
             return 0;
@@ -73,21 +78,16 @@ public final class MicroBatchTrigger implements Agent {
         boolean forced = barriers.needsAnotherBatch() || clockMoved(asked);
         boolean wanted = read || forced || barriers.dirty();
         if (asked && !read && driving.demand().settle(wanted)) {
-            stopIf(driving.bounded());
+            if (driving.bounded()) {
+                driving.lifecycle().stop();
+            }
             return 1;
         }
         if (!wanted) {
             return 0;
         }
         run(parts, forced || read);
-        stopIf(driving.schedule().kind() == Schedule.Kind.ONCE);
         return 1;
-    }
-
-    private void stopIf(boolean done) {
-        if (done) {
-            driving.lifecycle().stop();
-        }
     }
 
     private boolean clockMoved(boolean asked) {

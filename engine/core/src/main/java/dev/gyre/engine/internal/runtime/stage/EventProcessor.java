@@ -313,6 +313,11 @@ public final class EventProcessor implements Rejections.Origin {
                 dataflow.progress());
     }
 
+    /** Any thread may ask. */
+    boolean sinkIsBehind() {
+        return outputs.sinkIsBehind();
+    }
+
     /** No more events are waiting. */
     public void flush() {
         outputs.flush();

@@ -76,7 +76,7 @@ public final class Intake {
 
     /** Takes a sender's row unless the time runs out first, and tells whether it did. */
     boolean accept(Entry row, @Nullable Mailbox caller, long startNanos, long timeoutNanos) {
-        if (inline && !ring.durable() && stage.tryRun(row, caller, startNanos)) {
+        if (inline && !ring.durable() && stage.tryRun(row, caller, startNanos, timeoutNanos == FOREVER)) {
             return true;
         }
         long sequence = publish(row, caller, startNanos, timeoutNanos);
@@ -118,9 +118,13 @@ public final class Intake {
         if (synced != null || !inline) {
             firstReader.ring();
         }
-        for (int attempt = 0; !arrived(sequence); attempt++) {
-            if (lifecycle.halted() && !arrived(sequence)) {
+        boolean patient = timeoutNanos == FOREVER;
+        for (int attempt = 0; !arrived(sequence, patient); attempt++) {
+            if (lifecycle.halted() && !arrived(sequence, patient)) {
                 throw lifecycle.refusal();
+            }
+            if (inline && !patient && stage.sinkIsBehind()) {
+                firstReader.ring();
             }
             if (expired(startNanos, timeoutNanos)) {
                 firstReader.ring();
@@ -130,8 +134,8 @@ public final class Intake {
         }
     }
 
-    private boolean arrived(long sequence) {
-        return (synced == null || synced.get() >= sequence) && (!inline || stage.tryRunThrough(sequence));
+    private boolean arrived(long sequence, boolean patient) {
+        return (synced == null || synced.get() >= sequence) && (!inline || stage.tryRunThrough(sequence, patient));
     }
 
     /** Tells whether the answer came in time. */

@@ -79,6 +79,15 @@ public final class Outputs {
         }
     }
 
+    boolean sinkIsBehind() {
+        for (PipeOutlet pipe : pipes) {
+            if (pipe.nearlyFull()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean anyInBatch() {
         return Stream.of(ports).anyMatch(port -> port.rows > 0);
     }

@@ -68,13 +68,15 @@ public final class Publisher {
         InputRing ring = intake.ring();
         int next = 0;
         while (next < rows.size()) {
+            startedNanos = intake.scheduler().nanoTime();
             if (intake.ticker().due()) {
                 sendTick(intake, 0, Intake.FOREVER);
+                sent = 0;
             }
             int count = shortRun(ring, rows, next);
             long last;
             if (count == 0) {
-                last = intake.publish(row(intake, tag, rows, next), null, 0, Intake.FOREVER);
+                last = intake.publish(row(intake, tag, rows, next), null, startedNanos, Intake.FOREVER);
                 onAccepted.run();
             } else {
                 last = intake.claim(count);
@@ -88,7 +90,9 @@ public final class Publisher {
     private void fill(Intake intake, int tag, RowBatch rows, int firstRow, long first, long last, Runnable onAccepted) {
         boolean closed = false;
         for (long sequence = first; sequence <= last; sequence++) {
-            closed = intake.ring().fill(sequence, row(intake, tag, rows, firstRow + (int) (sequence - first))) < 0;
+            closed = intake.ring()
+                            .fill(sequence, row(intake, tag, rows, firstRow + (int) (sequence - first)), startedNanos)
+                    < 0;
             if (!closed) {
                 onAccepted.run();
             }
@@ -108,7 +112,8 @@ public final class Publisher {
     }
 
     private Entry row(Intake intake, int tag, RowBatch rows, int index) {
-        return summed(intake, event.wrap(tag, rows.buffer(), rows.offset(index), rows.length(index)));
+        int sampled = (sent++ & SAMPLE_MASK) == 0 ? tag | Events.TIMED : tag;
+        return summed(intake, event.wrap(sampled, rows.buffer(), rows.offset(index), rows.length(index)));
     }
 
     private boolean sendTick(Intake intake, long startNanos, long timeoutNanos) {

@@ -104,11 +104,16 @@ public final class Stage implements Agent {
         }
     }
 
+    /** Whether more output may have to wait for a sink. A sender whose time is limited then leaves the stage alone. */
+    public boolean sinkIsBehind() {
+        return processor.sinkIsBehind();
+    }
+
     /** Runs the stage on the caller's thread towards a sequence, if the turn is free. Tells whether it is reached. */
-    public boolean tryRunThrough(long sequence) {
+    public boolean tryRunThrough(long sequence, boolean patient) {
         if (processed.get() < sequence && turn.tryTake()) {
             try {
-                drainThrough(sequence);
+                drainThrough(sequence, patient);
             } catch (Throwable e) {
                 throw failed(e);
             } finally {
@@ -119,12 +124,15 @@ public final class Stage implements Agent {
     }
 
     /** Runs a row that need not be stored, on the caller's thread and past the ring, unless the stage is busy. */
-    public boolean tryRun(Entry row, @Nullable Mailbox caller, long sentNanos) {
+    public boolean tryRun(Entry row, @Nullable Mailbox caller, long sentNanos, boolean patient) {
         if (!turn.tryTake()) {
             return false;
         }
         try {
-            if (ring.closed() || lifecycle.halted() || (next <= ring.claimed() && !drainThrough(ring.claimed()))) {
+            if (ring.closed()
+                    || lifecycle.halted()
+                    || (next <= ring.claimed() && !drainThrough(ring.claimed(), patient))
+                    || (!patient && sinkIsBehind())) {
                 return false;
             }
             GyreException failure = processor.onRow(row, caller);
@@ -138,9 +146,9 @@ public final class Stage implements Agent {
         }
     }
 
-    private boolean drainThrough(long sequence) {
+    private boolean drainThrough(long sequence, boolean patient) {
         int events = 1;
-        while (next <= sequence && events > 0) {
+        while (next <= sequence && events > 0 && (patient || !sinkIsBehind())) {
             events = drain(sequence);
         }
         return next > sequence;
@@ -202,6 +210,8 @@ public final class Stage implements Agent {
         Mailbox caller = Events.has(event, Events.CALL) ? ring.caller(sequence) : null;
         GyreException failure = processor.onRow(event, caller);
         if (failure != null) {
+            // A stop interrupts a function that does not return. That is not the row's fault, so a replay tries again.
+            lifecycle.checkNotHalted();
             ring.mark(sequence, event, processor.failureMark());
         }
         if (caller != null) {
