@@ -61,8 +61,13 @@ final class HashIndex {
 
     /** Reads the slot where the search for a hash begins, to bring it into the cache. The result means nothing. */
     long touch(long hash) {
+        return Native.getLong(homeAddress(hash));
+    }
+
+    /** The address of the slot where the search for a hash begins. */
+    long homeAddress(long hash) {
         Segment segment = segmentOf(hash);
-        return segment.get(segment.home(hash));
+        return segment.address + (long) segment.home(hash) * Long.BYTES;
     }
 
     /** The position of a key's record, or {@link Log#NONE}. */

@@ -48,6 +48,20 @@ final class Prefetcher {
         touched = sum + touch(fetched, lastOffset);
     }
 
+    /** Lists the cache lines of the record that the index guesses for a hash. */
+    void listRecord(HashIndex index, long hash, int bytes, Fetches fetches) {
+        long position = index.guess(hash);
+        if (position != Log.NONE) {
+            long record = log.address(position);
+            int inPage = Log.PAGE_BYTES - Long.BYTES - (int) (position & (Log.PAGE_BYTES - 1));
+            int lastOffset = Math.min(inPage, LogRecord.HEADER_BYTES + LogRecord.align(bytes) - Long.BYTES);
+            for (int offset = FIRST_READ_OFFSET; offset < lastOffset; offset += BitUtil.CACHE_LINE_LENGTH) {
+                fetches.add(record + offset);
+            }
+            fetches.add(record + lastOffset);
+        }
+    }
+
     private long touch(int count, int offset) {
         long sum = 0;
         for (int key = 0; key < count; key++) {

@@ -98,6 +98,24 @@ public final class StateCursor {
         }
     }
 
+    public long hashOf(long key) {
+        return probe.hashOf(key);
+    }
+
+    /** Lists where the index begins its search for a key. */
+    public void listIndex(long hash, Fetches fetches) {
+        if (keyspace != null) {
+            fetches.add(keyspace.index.homeAddress(hash));
+        }
+    }
+
+    /** Lists so many bytes of a key and its value. It reads the index, which should have been fetched. */
+    public void listRecord(long hash, int bytes, Fetches fetches) {
+        if (keyspace != null) {
+            prefetcher.listRecord(keyspace.index, hash, bytes, fetches);
+        }
+    }
+
     /** Always the same buffer: it spans exactly the current record's value, and nothing when there is no record. */
     public UnsafeBuffer value() {
         return value;

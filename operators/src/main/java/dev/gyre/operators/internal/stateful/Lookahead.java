@@ -1,5 +1,6 @@
 package dev.gyre.operators.internal.stateful;
 
+import dev.gyre.checkpoint.internal.state.Fetches;
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -37,6 +38,24 @@ public final class Lookahead {
     public void note(BinaryRow row) {
         if (cursor != null && key.read(row)) {
             keys[count++] = key.numberOrHash(cursor);
+        }
+    }
+
+    /** For a row that comes alone: lists where the index has its key. */
+    public void listIndex(BinaryRow row, Fetches fetches) {
+        StateCursor wanted = lookup.cursor().get();
+        count = wanted != null && key.read(row) ? 1 : 0;
+        if (wanted != null && count == 1) {
+            keys[0] = key.hash(wanted);
+            wanted.listIndex(keys[0], fetches);
+        }
+    }
+
+    /** Follows {@link #listIndex}, once that has been fetched. */
+    public void listRecord(Fetches fetches) {
+        StateCursor wanted = lookup.cursor().get();
+        if (wanted != null && count == 1) {
+            wanted.listRecord(keys[0], key.length() + lookup.valueBytes(), fetches);
         }
     }
 

@@ -90,6 +90,14 @@ public final class RowKey {
         return bytes == null ? number : cursor.hashOf(bytes.buffer(), bytes.offset(), bytes.length());
     }
 
+    long hash(StateCursor cursor) {
+        return bytes == null ? cursor.hashOf(number) : numberOrHash(cursor);
+    }
+
+    int length() {
+        return bytes == null ? Long.BYTES : bytes.length();
+    }
+
     /** Fetches the records of keys that are about as long as the last one. */
     void prefetch(StateCursor cursor, long[] keys, int count, int valueBytes) {
         if (numeric) {

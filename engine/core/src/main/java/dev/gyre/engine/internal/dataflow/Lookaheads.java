@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.dataflow;
 
+import dev.gyre.checkpoint.internal.state.Fetches;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.stateful.Lookahead;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.List;
 public final class Lookaheads {
     private final Lookahead[][] byStream;
     private final Lookahead[] all;
+    private final Fetches fetches = new Fetches();
 
     public Lookaheads(List<List<Lookahead>> byStream) {
         this.byStream =
@@ -28,6 +30,23 @@ public final class Lookaheads {
         for (Lookahead lookahead : byStream[stream]) {
             lookahead.note(row);
         }
+    }
+
+    /** Whether a row of this stream makes several lookups, which {@link #fetchAlone} can overlap. */
+    public boolean overlaps(int stream) {
+        return byStream[stream].length > 1;
+    }
+
+    /** Fetches the state of a row that comes alone, for all its lookups together. */
+    public void fetchAlone(int stream, BinaryRow row) {
+        for (Lookahead lookahead : byStream[stream]) {
+            lookahead.listIndex(row, fetches);
+        }
+        fetches.run();
+        for (Lookahead lookahead : byStream[stream]) {
+            lookahead.listRecord(fetches);
+        }
+        fetches.run();
     }
 
     public void fetch() {

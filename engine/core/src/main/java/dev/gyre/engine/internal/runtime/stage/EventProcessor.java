@@ -96,6 +96,9 @@ public final class EventProcessor implements Rejections.Origin {
         nextBatchId = from.nextBatchId();
         clockMicros = from.clockMicros();
         context.tick(clockMicros);
+        for (int i = 0; i < this.streams.length; i++) {
+            this.streams[i].overlaps = dataflow.lookaheads().overlaps(i);
+        }
         rejections.follow(this);
     }
 
@@ -150,6 +153,16 @@ public final class EventProcessor implements Rejections.Origin {
 
     Lookaheads lookaheads() {
         return dataflow.lookaheads();
+    }
+
+    /** Fetches the state of a row that is next and has no others behind it. */
+    void fetchAlone(Entry event) {
+        int stream = Events.stream(event);
+        if (streams[stream].overlaps) {
+            dataflow.lookaheads()
+                    .fetchAlone(
+                            stream, streams[stream].row.wrap(event.buffer(), event.offset(), Events.rowBytes(event)));
+        }
     }
 
     /** Shows the operators a row that is yet to come. */
@@ -370,6 +383,7 @@ public final class EventProcessor implements Rejections.Origin {
         final Operator input;
         final SplitLedger ledger;
         final BinaryRow row;
+        boolean overlaps;
         long rows;
 
         Inlet(StreamInfo info, Operator input, SplitLedger ledger) {

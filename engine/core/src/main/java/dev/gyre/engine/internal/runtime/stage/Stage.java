@@ -135,6 +135,7 @@ public final class Stage implements Agent {
                     || (!patient && sinkIsBehind())) {
                 return false;
             }
+            processor.fetchAlone(row);
             GyreException failure = processor.onRow(row, caller);
             endRow(row, caller, failure, sentNanos);
             endBatch(1);
@@ -177,7 +178,7 @@ public final class Stage implements Agent {
         return events;
     }
 
-    /** Has the state of the rows that wait fetched together. A row that waits alone, as most calls do, is not held up. */
+    /** Has the state of the rows that wait fetched together. */
     private void lookAhead(long from, long last) {
         if (vanguard != null) {
             lookedAheadTo = vanguard.advance(from);
@@ -185,6 +186,10 @@ public final class Stage implements Agent {
         }
         Lookaheads lookaheads = processor.lookaheads();
         if (from == last || !ring.isPublished(from + 1)) {
+            ring.read(from, event);
+            if (Events.kind(event) == Events.ROW) {
+                processor.fetchAlone(event);
+            }
             return;
         }
         long end = Math.min(last + 1, from + Lookahead.ROWS);
