@@ -20,6 +20,9 @@
     <module>epoch-checkpoint</module>
     <module>operators</module>
     <module>engine/core</module>
+    <module>io/avro</module>
+    <module>io/kafka</module>
+    <module>io/kafka-local</module>
     <module>io/local</module>
     <module>engine/embedded</module>
     <module>io/delta</module>
@@ -35,6 +38,7 @@
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson2.version>2.21.2</jackson2.version>
+    <kafka.version>4.4.0</kafka.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
     <chronicle.flags>--add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED</chronicle.flags>
@@ -63,6 +67,21 @@
       </dependency>
       <dependency>
         <groupId>dev.gyre</groupId>
+        <artifactId>gyre-io-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
+        <artifactId>gyre-io-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
+        <artifactId>gyre-kafka-local</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
         <artifactId>gyre-io-local</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -80,6 +99,31 @@
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
         <version>1.23.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>1.12.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-metadata</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-server-common</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>com.lmax</groupId>

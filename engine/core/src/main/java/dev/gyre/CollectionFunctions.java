@@ -328,6 +328,23 @@ abstract class CollectionFunctions extends TextAndTimeFunctions {
         return Column.call("from_json", json, schema);
     }
 
+    /** Needs the artifact {@code gyre-io-avro}, as does {@link #toAvro(Column)}. */
+    public static Column fromAvro(Column data, String jsonSchema) {
+        return Column.call("from_avro", data, jsonSchema);
+    }
+
+    public static Column fromAvro(Column data, String jsonSchema, Map<String, String> options) {
+        return Column.call("from_avro", data, jsonSchema, options);
+    }
+
+    public static Column toAvro(Column value) {
+        return Column.call("to_avro", value);
+    }
+
+    public static Column toAvro(Column value, String jsonSchema) {
+        return Column.call("to_avro", value, jsonSchema);
+    }
+
     public static Column toJson(Column value) {
         return Column.call("to_json", value);
     }

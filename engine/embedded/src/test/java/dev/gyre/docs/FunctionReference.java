@@ -31,8 +31,9 @@ final class FunctionReference {
             - The functions of strings, patterns, times, formats, mathematics, hashes and collections allocate nothing for a row
               in steady state, unless the entry says so.
             - Spark's functions of types that Gyre lacks (`TIME`, `VARIANT`, geometries, collations) are absent. So are those of
-              XML, Avro, Protobuf, sketches, bitmaps, vectors, AES and reflection, and those that describe a Spark session or
+              XML, Protobuf, sketches, bitmaps, vectors, AES and reflection, and those that describe a Spark session or
               task, such as `current_user` and `input_file_name`.
+            - `from_avro` and `to_avro` come with the artifact `gyre-io-avro`; see [Avro values](kafka.md#avro-values).
             """;
 
     private FunctionReference() {}
@@ -52,6 +53,8 @@ final class FunctionReference {
     /** An overload without a description of its own goes to the family that describes its name. */
     private static Map<String, Map<String, List<FunctionDoc>>> families() {
         List<FunctionDoc> entries = new ArrayList<>(FunctionRegistry.reference());
+        // That family is another artifact's, and the page is the same with and without it.
+        entries.removeIf(entry -> entry.family().equals("Avro"));
         entries.addAll(AggregateFunctions.reference());
         entries.addAll(WindowFunction.reference());
         entries.addAll(PlanFunctions.reference());

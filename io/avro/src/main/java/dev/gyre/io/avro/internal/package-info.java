@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.avro.internal;
+
+import org.jspecify.annotations.NullMarked;

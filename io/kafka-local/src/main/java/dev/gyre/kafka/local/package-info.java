@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.kafka.local;
+
+import org.jspecify.annotations.NullMarked;
