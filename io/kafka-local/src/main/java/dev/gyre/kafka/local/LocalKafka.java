@@ -219,7 +219,7 @@ public final class LocalKafka implements AutoCloseable {
     }
 
     private static String freeAddress() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getAllByName(HOST)[0])) {
             return HOST + ":" + socket.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.kafka.internal;
+
+import org.jspecify.annotations.NullMarked;
