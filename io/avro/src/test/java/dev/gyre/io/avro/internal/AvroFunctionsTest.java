@@ -52,8 +52,8 @@ class AvroFunctionsTest {
         return HexFormat.of().withUpperCase().formatHex(bytes.toByteArray());
     }
 
-    private Object value(String expression, Object... parts) {
-        return gyre.sql("SELECT " + expression.formatted(parts))
+    private Object value(String expression, String... parts) {
+        return gyre.sql("SELECT " + expression.formatted((Object[]) parts))
                 .collectAsList()
                 .get(0)
                 .get(0);
@@ -79,7 +79,7 @@ class AvroFunctionsTest {
         Schema schema =
                 AvroTypes.toAvro(gyre.sql("SELECT " + struct).schema().field(0).dataType(), false);
 
-        assertThat(value("to_json(from_avro(to_avro(%s), '%s'))", struct, schema))
+        assertThat(value("to_json(from_avro(to_avro(%s), '%s'))", struct, schema.toString()))
                 .isEqualTo(value("to_json(%s)", struct));
     }
 
