@@ -377,4 +377,63 @@ public final class DataFrame extends DataFrameActions {
     public DataFrame transform(UnaryOperator<DataFrame> step) {
         return step.apply(this);
     }
+
+    /** Gives this DataFrame. Nothing is kept: each action reads its input again. */
+    public DataFrame cache() {
+        return this;
+    }
+
+    /** The same as {@link #cache}. */
+    public DataFrame persist() {
+        return this;
+    }
+
+    /** Gives this DataFrame, since {@link #cache} keeps nothing. */
+    public DataFrame unpersist() {
+        return this;
+    }
+
+    /** The same as {@link #unpersist()}. */
+    public DataFrame unpersist(boolean blocking) {
+        return this;
+    }
+
+    /** Gives this DataFrame, since there is no cluster to spread its rows over. */
+    public DataFrame repartition(int partitions, Column... keys) {
+        return this;
+    }
+
+    /** The same as {@link #repartition(int, Column...)}. */
+    public DataFrame repartition(Column... keys) {
+        return this;
+    }
+
+    /** The same as {@link #repartition(int, Column...)}. */
+    public DataFrame repartitionByRange(int partitions, Column... keys) {
+        return this;
+    }
+
+    /** The same as {@link #repartition(int, Column...)}. */
+    public DataFrame repartitionByRange(Column... keys) {
+        return this;
+    }
+
+    /** Gives this DataFrame, which is one partition already. */
+    public DataFrame coalesce(int partitions) {
+        return this;
+    }
+
+    /** Gives this DataFrame. Hints choose among Spark's ways to move rows, and change no answer. */
+    public DataFrame hint(String name, Object... parameters) {
+        return this;
+    }
+
+    /** Sorts all rows, since they are one partition. */
+    public DataFrame sortWithinPartitions(Column... keys) {
+        return orderBy(keys);
+    }
+
+    public DataFrame sortWithinPartitions(String key, String... more) {
+        return orderBy(key, more);
+    }
 }

@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -179,7 +180,7 @@ public final class DataStreamWriter {
                         .map(writer -> rewrite.apply(writer.source.analyzedPlan()))
                         .toList(),
                 session().settings());
-        Options all = options;
+        Options all = withSessionCheckpoint();
         for (Map.Entry<String, String> override : overrides.entrySet()) {
             all = all.with(override.getKey(), override.getValue());
         }
@@ -187,6 +188,15 @@ public final class DataStreamWriter {
                 .mapToObj(i -> writers.get(i).result(plans.get(i), schedule, tables))
                 .toList();
         return new QuerySpec(source.session(), name, schedule, QueryOptions.of(all), results);
+    }
+
+    /** As in Spark, a query that names no checkpoint has a folder in the session's, which only its name finds again. */
+    private Options withSessionCheckpoint() {
+        String folder = session().configuration().checkpoints();
+        if (folder == null || options.get(QueryOptions.CHECKPOINT_LOCATION) != null) {
+            return options;
+        }
+        return options.with(QueryOptions.CHECKPOINT_LOCATION, folder + "/" + (name == null ? UUID.randomUUID() : name));
     }
 
     Session session() {

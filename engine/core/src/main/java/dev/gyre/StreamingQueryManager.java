@@ -17,6 +17,11 @@ public interface StreamingQueryManager {
                 .orElse(null);
     }
 
+    /** The same, with the id as text. */
+    default @Nullable StreamingQuery get(String id) {
+        return get(UUID.fromString(id));
+    }
+
     /** Waits until any query has ended since {@link #resetTerminated}, and throws its failure if it had one. */
     default void awaitAnyTermination() {
         awaitAnyTermination(Duration.ofNanos(Long.MAX_VALUE));

@@ -24,6 +24,14 @@ public final class Trigger {
         return new Trigger(Schedule.Kind.CONTINUOUS, Durations.parseMicros(interval));
     }
 
+    public static Trigger continuous(long intervalMillis) {
+        return continuous(intervalMillis, TimeUnit.MILLISECONDS);
+    }
+
+    public static Trigger continuous(long interval, TimeUnit unit) {
+        return new Trigger(Schedule.Kind.CONTINUOUS, unit.toMicros(interval));
+    }
+
     public static Trigger continuous(Duration interval) {
         return new Trigger(Schedule.Kind.CONTINUOUS, TimeUnit.MICROSECONDS.convert(interval));
     }
@@ -35,6 +43,10 @@ public final class Trigger {
 
     public static Trigger processingTime(Duration interval) {
         return new Trigger(Schedule.Kind.PROCESSING_TIME, TimeUnit.MICROSECONDS.convert(interval));
+    }
+
+    public static Trigger processingTime(long interval, TimeUnit unit) {
+        return new Trigger(Schedule.Kind.PROCESSING_TIME, unit.toMicros(interval));
     }
 
     public static Trigger processingTime(long intervalMillis) {

@@ -30,6 +30,15 @@ public record StructType(List<StructField> fields) implements DataType {
         return add(name, type, true);
     }
 
+    /** Takes the type as SQL spells it, such as {@code "integer"} or {@code "array<string>"}. */
+    public StructType add(String name, String type) {
+        return add(name, type, true);
+    }
+
+    public StructType add(String name, String type, boolean nullable) {
+        return add(name, DataType.fromDDL(type), nullable);
+    }
+
     public StructType add(String name, DataType type, boolean nullable) {
         return add(new StructField(name, type, nullable));
     }

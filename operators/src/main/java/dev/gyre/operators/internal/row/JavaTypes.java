@@ -13,6 +13,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -40,6 +41,8 @@ public final class JavaTypes {
             Map.entry(byte[].class, DataType.BINARY),
             Map.entry(BigDecimal.class, new DecimalType(DecimalType.MAX_PRECISION, 18)),
             Map.entry(LocalDate.class, DataType.DATE),
+            Map.entry(java.sql.Date.class, DataType.DATE),
+            Map.entry(Timestamp.class, DataType.TIMESTAMP),
             Map.entry(Instant.class, DataType.TIMESTAMP),
             Map.entry(LocalDateTime.class, DataType.TIMESTAMP_NTZ),
             Map.entry(Duration.class, DayTimeIntervalType.DAY_TO_SECOND),

@@ -12,6 +12,10 @@ import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,6 +107,12 @@ public final class Records {
                     .findFirst()
                     .orElseThrow(() -> new DataException(
                             "WRONG_VALUE_TYPE", "%s has no constant %s.".formatted(type.getName(), text)));
+        }
+        if (value instanceof Instant time && type == Timestamp.class) {
+            return Timestamp.from(time);
+        }
+        if (value instanceof LocalDate day && type == Date.class) {
+            return Date.valueOf(day);
         }
         if (value instanceof String text && type == UUID.class) {
             return UUID.fromString(text);

@@ -182,7 +182,7 @@ public final class Values {
             case BIGINT -> whole(value, Long.SIZE, type);
             case FLOAT -> Float.floatToIntBits(as(Number.class, value, type).floatValue());
             case DOUBLE -> Double.doubleToLongBits(as(Number.class, value, type).doubleValue());
-            case DATE -> whole(as(LocalDate.class, value, type).toEpochDay(), Integer.SIZE, type);
+            case DATE -> whole(dayOf(value).toEpochDay(), Integer.SIZE, type);
             case TIMESTAMP -> micros(instantOf(value));
             case TIMESTAMP_NTZ -> micros(as(LocalDateTime.class, value, type).toInstant(ZoneOffset.UTC));
             case VOID, STRING, BINARY -> throw mismatch(value, type);
@@ -246,7 +246,14 @@ public final class Values {
         return writer.slice();
     }
 
+    private static LocalDate dayOf(Object value) {
+        return value instanceof java.sql.Date day ? day.toLocalDate() : as(LocalDate.class, value, DataType.DATE);
+    }
+
     private static Instant instantOf(Object value) {
+        if (value instanceof java.sql.Date) {
+            throw mismatch(value, DataType.TIMESTAMP);
+        }
         if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             return Instant.from((TemporalAccessor) value);
         }

@@ -14,16 +14,24 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** What {@code Gyre.builder().config} and {@code SET} have chosen. */
-public record Configuration(Settings settings, String warehouse) {
-    public static final Configuration DEFAULT = new Configuration(Settings.DEFAULT, "warehouse");
+public record Configuration(
+        Settings settings, String warehouse, @Nullable String checkpoints) {
+    public static final Configuration DEFAULT = new Configuration(Settings.DEFAULT, "warehouse", null);
 
     private static final String WAREHOUSE = "gyre.warehouse";
+    private static final String CHECKPOINTS = "gyre.checkpointLocation";
     private static final String TIME_ZONE = "gyre.timeZone";
-    private static final Map<String, String> SPARK_NAMES =
-            Map.of("spark.sql.warehouse.dir", WAREHOUSE, "spark.sql.session.timeZone", TIME_ZONE);
+    private static final Map<String, String> SPARK_NAMES = Map.of(
+            "spark.sql.warehouse.dir",
+            WAREHOUSE,
+            "spark.sql.session.timeZone",
+            TIME_ZONE,
+            "spark.sql.streaming.checkpointLocation",
+            CHECKPOINTS);
 
     /** Spark's keys that would change answers, each with the only value that Gyre's answers agree with. */
     private static final Map<String, String> FIXED = Map.ofEntries(
@@ -52,16 +60,19 @@ public record Configuration(Settings settings, String warehouse) {
     public Configuration with(String key, String value) {
         String name = canonical(key);
         if (name.equals(WAREHOUSE)) {
-            return new Configuration(settings, value);
+            return new Configuration(settings, value, checkpoints);
+        }
+        if (name.equals(CHECKPOINTS)) {
+            return new Configuration(settings, warehouse, value.isEmpty() ? null : value);
         }
         if (name.equals(TIME_ZONE)) {
-            return new Configuration(new Settings(zone(key, value), settings.limits()), warehouse);
+            return new Configuration(new Settings(zone(key, value), settings.limits()), warehouse, checkpoints);
         }
         for (Limit limit : Limit.values()) {
             if (limit.key().equals(name)) {
                 Map<Limit, Long> limits = new HashMap<>(settings.limits());
                 limits.put(limit, amount(limit, value));
-                return new Configuration(new Settings(settings.zone(), limits), warehouse);
+                return new Configuration(new Settings(settings.zone(), limits), warehouse, checkpoints);
             }
         }
         ignore(key, value);
@@ -72,6 +83,7 @@ public record Configuration(Settings settings, String warehouse) {
     public Map<String, String> values() {
         Map<String, String> values = new TreeMap<>(FIXED);
         values.put(WAREHOUSE, warehouse);
+        values.put(CHECKPOINTS, checkpoints == null ? "" : checkpoints);
         values.put(
                 TIME_ZONE,
                 settings.zone().equals(ZoneOffset.UTC) ? "UTC" : settings.zone().getId());
