@@ -26,6 +26,7 @@
     <module>io/local</module>
     <module>engine/embedded</module>
     <module>io/delta</module>
+    <module>engine/models</module>
     <module>samples</module>
     <module>engine/cli</module>
     <module>jmh-benchmarks</module>
@@ -155,6 +156,21 @@
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>3.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
+        <artifactId>gyre-models</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.onnxruntime</groupId>
+        <artifactId>onnxruntime</artifactId>
+        <version>1.29.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>2.10</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>
@@ -377,6 +393,9 @@
         <configuration>
           <argLine>${chronicle.flags} -Xmx2g</argLine>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <environmentVariables>
+            <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>
+          </environmentVariables>
           <systemPropertyVariables>
             <chronicle.analytics.disable>true</chronicle.analytics.disable>
             <junit.jupiter.execution.timeout.default>5 m</junit.jupiter.execution.timeout.default>

@@ -97,7 +97,7 @@ public final class Gyre implements AutoCloseable {
 
     /** Registers Java code as SQL functions. */
     public Udfs udf() {
-        return new Udfs(session.functions(), true);
+        return new Udfs(session, true);
     }
 
     Session session() {

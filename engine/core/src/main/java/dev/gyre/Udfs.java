@@ -2,7 +2,6 @@ package dev.gyre;
 
 import dev.gyre.api.Aggregator;
 import dev.gyre.api.DataType;
-import dev.gyre.api.GyreException;
 import dev.gyre.api.Row;
 import dev.gyre.api.StructType;
 import dev.gyre.api.UDF0;
@@ -12,11 +11,14 @@ import dev.gyre.api.UDF3;
 import dev.gyre.api.UDF4;
 import dev.gyre.api.UDF5;
 import dev.gyre.api.UDF6;
+import dev.gyre.engine.internal.session.ModelLoader;
+import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.aggregate.UserAggregate;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.function.FunctionRegistry;
 import dev.gyre.operators.internal.function.user.BoxedCode;
 import dev.gyre.operators.internal.function.user.UserFunction;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;
@@ -29,7 +31,6 @@ import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,13 +48,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FunctionalInterfaceClash") // The types that a lambda declares for its parameters choose the form.
 public final class Udfs {
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_]+");
-
+    private final Session session;
     private final FunctionRegistry functions;
     private final boolean deterministic;
 
-    Udfs(FunctionRegistry functions, boolean deterministic) {
-        this.functions = functions;
+    Udfs(Session session, boolean deterministic) {
+        this.session = session;
+        this.functions = session.functions();
         this.deterministic = deterministic;
     }
 
@@ -62,7 +63,7 @@ public final class Udfs {
      * moved. Recovery calls them again, and may not get the results that were already delivered.
      */
     public Udfs nondeterministic() {
-        return new Udfs(functions, false);
+        return new Udfs(session, false);
     }
 
     public <R> void register(String name, UDF0<R> function, DataType returnType) {
@@ -160,17 +161,34 @@ public final class Udfs {
 
     /** An aggregate, whose class declares its types. A checkpoint keeps its state while its name and buffer type stay. */
     public void register(String name, Aggregator<?, ?, ?> aggregator) {
-        checkName(name);
+        FunctionRegistry.checkName(name);
         functions.define(name, new UserAggregate(name, aggregator));
     }
 
-    private static void checkName(String name) {
-        if (!NAME.matcher(name).matches() || FunctionRegistry.isSyntax(name)) {
-            throw new GyreException(
-                    "INVALID_FUNCTION_NAME",
-                    "'%s' cannot name a function. Use letters, digits and underscores, and no word that is an operator."
-                            .formatted(name));
-        }
+    /**
+     * Makes a trained model a function with one argument for each feature, or one struct of features by name. It gives a
+     * {@code DOUBLE}, which for two classes is the probability of the second, or an array for more. A running query
+     * follows changes of the file or alias. This needs {@code gyre-models} on the class path.
+     *
+     * @param location an XGBoost, LightGBM or ONNX file, an MLflow model's folder, or a {@code models:/} URI
+     */
+    public void registerModel(String name, String location) {
+        FunctionRegistry.checkName(name);
+        ModelLoader.find().define(session, name, location, null);
+    }
+
+    /** The same for a file or folder. */
+    public void registerModel(String name, Path location) {
+        registerModel(name, location.toAbsolutePath().toString());
+    }
+
+    /**
+     * The same with a declared result. A model that gives {@code ARRAY<DOUBLE>} needs it for a query to restart while
+     * the registry is down.
+     */
+    public void registerModel(String name, String location, DataType returnType) {
+        FunctionRegistry.checkName(name);
+        ModelLoader.find().define(session, name, location, returnType);
     }
 
     private void boxed(String name, int arity, DataType returnType, BoxedCode code) {
@@ -184,7 +202,7 @@ public final class Udfs {
 
     private void define(
             String name, List<@Nullable DataType> parameters, DataType returnType, String method, Object... code) {
-        checkName(name);
+        FunctionRegistry.checkName(name);
         DataType result = returnType instanceof StructType struct ? struct.asNullable() : returnType;
         functions.define(name, new UserFunction(parameters, result, deterministic, method, List.of(code)));
     }

@@ -8,6 +8,7 @@ public enum Limit {
     WINDOWS_PER_ROW("gyre.maxWindowsPerRow", 10_000),
     /** How many characters a regular expression may read, backtracking included, to match one text. */
     REGEX_STEPS("gyre.maxRegexSteps", 200_000_000),
+    MODEL_BYTES("gyre.maxModelBytes", 256L << 20),
     /** The native memory of one query's state. More than this spills to disk. */
     STATE_MEMORY_BYTES("gyre.maxStateMemoryBytes", 4L << 30),
     STATE_DISK_BYTES("gyre.maxStateDiskBytes", 256L << 30),

@@ -7,11 +7,18 @@ package dev.gyre.operators.internal;
 public final class RowContext {
     private final long seed;
     private final RejectedRows rejected;
+    private final Resources resources;
     private long position;
     private long clockMicros;
     private boolean late;
 
     public RowContext(long seed, RejectedRows rejected) {
+        this(seed, rejected, new Resources(Resource::load));
+    }
+
+    /** The threads of one query must be given the same resources. */
+    public RowContext(long seed, RejectedRows rejected, Resources resources) {
+        this.resources = resources;
         this.seed = seed;
         this.rejected = rejected;
     }
@@ -19,6 +26,10 @@ public final class RowContext {
     /** Drawn once for a checkpoint. Random functions mix it with the position. */
     public long seed() {
         return seed;
+    }
+
+    public Resources resources() {
+        return resources;
     }
 
     public RejectedRows rejected() {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Casts are made by {@link Coercion}, and structs with given names by {@link Struct#of}.
  */
 public final class FunctionRegistry {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_]+");
     private static final Set<String> SYNTAX =
             Set.of("and", "or", "not", "in", "between", "case", "isnull", "isnotnull");
 
@@ -62,6 +64,16 @@ public final class FunctionRegistry {
     /** Whether syntax resolves under this name, so that no function may take it. */
     public static boolean isSyntax(String name) {
         return Call.isOperator(key(name)) || SYNTAX.contains(key(name));
+    }
+
+    /** Refuses a name that a user may not give a function. */
+    public static void checkName(String name) {
+        if (!NAME.matcher(name).matches() || isSyntax(name)) {
+            throw new GyreException(
+                    "INVALID_FUNCTION_NAME",
+                    "'%s' cannot name a function. Use letters, digits and underscores, and no word that is an operator."
+                            .formatted(name));
+        }
     }
 
     public Settings settings() {

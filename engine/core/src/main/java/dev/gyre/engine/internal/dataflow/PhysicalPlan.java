@@ -15,7 +15,10 @@ public interface PhysicalPlan {
     /** The streaming relations, each once however often it is read. {@link Dataflow#input} takes the same index. */
     List<Relation> streams();
 
-    /** The static side of each join. {@link Dataflow#swap} takes the same index, and must be called before any row. */
+    /**
+     * The static side of each join, and then each resource of a function. {@link Dataflow#swap} takes the same index,
+     * and must be called before any row.
+     */
     List<StaticSide> staticSides();
 
     /** Why the first output cannot answer a row of this stream at once, or null if it can. */
@@ -53,10 +56,13 @@ public interface PhysicalPlan {
      */
     record Change(boolean changed, boolean shiftsOutput, List<String> notes) {}
 
-    /** A batch query whose result a join looks rows up in. */
+    /** A batch query whose result a join looks rows up in, or a {@link StoredResource}. */
     interface StaticSide {
         /** The connector relations that it reads. */
         List<ConnectorRelation> relations();
+
+        /** Those of the relations that functions read. */
+        List<ConnectorRelation> resources();
 
         /** Runs it, on any thread. */
         StaticTable load(RelationReader reader);

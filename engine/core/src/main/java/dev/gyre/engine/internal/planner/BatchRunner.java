@@ -5,6 +5,7 @@ import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.engine.internal.dataflow.MemoryRelation;
 import dev.gyre.engine.internal.dataflow.RelationReader;
+import dev.gyre.engine.internal.dataflow.StoredResource;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Plan;
@@ -16,6 +17,7 @@ import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RejectedRows;
+import dev.gyre.operators.internal.Resources;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.TimedOperator;
@@ -55,7 +57,8 @@ public final class BatchRunner {
     BatchRunner(Settings settings, RelationReader reader, long seed, long clockMicros) {
         this.settings = settings;
         this.reader = reader;
-        this.rows = new RowContext(seed, RejectedRows.FAIL);
+        this.rows = new RowContext(
+                seed, RejectedRows.FAIL, new Resources(resource -> ((StoredResource<?>) resource).load(reader)));
         this.planning = PlanningContext.ofBatch(settings);
         this.compiler = new ExpressionCompiler(settings);
         this.budget =

@@ -47,6 +47,13 @@ record Graph(List<Node> nodes, List<Node> outputs) {
                 .toList();
     }
 
+    /** What the functions of the streaming steps read. Those of a join's table are that side's own matter. */
+    List<ResourceSide> resources() {
+        return ResourceSide.of(outputs.stream()
+                .flatMap(output -> Plans.steps(output.plan()).stream())
+                .filter(Plan::streaming));
+    }
+
     List<Relation> streams() {
         return pieces(Piece.Entry.class).stream().map(Piece.Entry::relation).toList();
     }

@@ -42,8 +42,10 @@ record StreamingPlan(Graph graph, DataflowOptions options, Division division, Cl
 
     @Override
     public List<StaticSide> staticSides() {
-        return graph.pieces(TableJoin.class).stream()
-                .<StaticSide>map(lookup -> new TableQuery(lookup, options.settings()))
+        return Stream.<StaticSide>concat(
+                        graph.pieces(TableJoin.class).stream()
+                                .map(lookup -> new TableQuery(lookup, options.settings())),
+                        graph.resources().stream())
                 .toList();
     }
 
@@ -185,9 +187,16 @@ record StreamingPlan(Graph graph, DataflowOptions options, Division division, Cl
     private record TableQuery(TableJoin lookup, Settings settings) implements StaticSide {
         @Override
         public List<ConnectorRelation> relations() {
-            return Plans.relations(lookup.table()).stream()
+            return Stream.concat(Plans.relations(lookup.table()).stream(), resources().stream())
                     .filter(ConnectorRelation.class::isInstance)
                     .map(ConnectorRelation.class::cast)
+                    .toList();
+        }
+
+        @Override
+        public List<ConnectorRelation> resources() {
+            return ResourceSide.of(Plans.steps(lookup.table()).stream()).stream()
+                    .map(side -> side.resource().relation())
                     .toList();
         }
 

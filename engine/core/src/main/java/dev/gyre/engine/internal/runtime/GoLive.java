@@ -112,7 +112,13 @@ final class GoLive {
             List<SplitCursor> cursors = List.copyOf(from.cursors().values());
             crew.start(
                     "trigger",
-                    new MicroBatchTrigger(driving, cursors, from.tables(), plans, budget::filling),
+                    new MicroBatchTrigger(
+                            driving,
+                            cursors,
+                            from.tables(),
+                            refresher(from.tables().resources(), live.intake()),
+                            plans,
+                            budget::filling),
                     live.demand().newBell());
         }
     }
@@ -219,10 +225,14 @@ final class GoLive {
     }
 
     /** The replay used the checkpoint's copies, so the current versions are swapped in before any new row. */
+    private TableRefresher refresher(List<ConnectorRelation> relations, Intake intake) {
+        return new TableRefresher(
+                from.tables(), relations, intake, table -> spec.options().refreshIntervalMicros(table));
+    }
+
     private void keepTablesCurrent(Intake intake) {
         if (!from.tables().relations().isEmpty()) {
-            TableRefresher refresher = new TableRefresher(
-                    from.tables(), intake, table -> spec.options().refreshIntervalMicros(table));
+            TableRefresher refresher = refresher(from.tables().relations(), intake);
             refresher.refreshAll();
             crew.start("tables", refresher, new Doorbell());
         }

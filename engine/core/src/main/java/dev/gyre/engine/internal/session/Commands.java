@@ -16,6 +16,7 @@ import dev.gyre.engine.internal.sql.SqlText;
 import dev.gyre.engine.internal.sql.Statement;
 import dev.gyre.engine.internal.sql.Term;
 import java.util.ArrayList;
+import dev.gyre.operators.internal.function.FunctionRegistry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +38,10 @@ public record Commands(Session session) {
             return view.name().at().blame(() -> createView(view, table));
         } else if (statement instanceof Statement.CreateTable table) {
             return table.name().at().blame(() -> createTable(table));
+        } else if (statement instanceof Statement.CreateFunction function) {
+            return createFunction(function);
+        } else if (statement instanceof Statement.DropFunction drop) {
+            return dropFunction(drop);
         } else if (statement instanceof Statement.Drop drop) {
             return drop(drop);
         } else if (statement instanceof Statement.Configure set) {
@@ -91,6 +96,28 @@ public record Commands(Session session) {
         } else if (!session.catalog().add(key, entry) && onConflict == Statement.OnConflict.FAIL) {
             throw new GyreException(
                     condition, "%s exists already. Write CREATE OR REPLACE, or drop it first.".formatted(name.sql()));
+        }
+        return nothing();
+    }
+
+    private Table createFunction(Statement.CreateFunction function) {
+        String name = function.name();
+        FunctionRegistry.checkName(name);
+        if (function.onConflict() == Statement.OnConflict.REPLACE
+                || !session.functions().isDefined(name)) {
+            ModelLoader.find().define(session, name, function.location(), function.returns());
+        } else if (function.onConflict() == Statement.OnConflict.FAIL) {
+            throw new GyreException(
+                    "ROUTINE_ALREADY_EXISTS",
+                    "The function %s exists already. Write CREATE OR REPLACE, or drop it first.".formatted(name));
+        }
+        return nothing();
+    }
+
+    private Table dropFunction(Statement.DropFunction drop) {
+        if (!session.functions().drop(drop.name()) && !drop.ifExists()) {
+            throw new GyreException(
+                    "ROUTINE_NOT_FOUND", "No function named %s was created or registered.".formatted(drop.name()));
         }
         return nothing();
     }

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.sql;
 
+import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Options;
 import java.util.List;
@@ -49,6 +50,13 @@ public sealed interface Statement {
         DROP_ROW,
         FAIL_UPDATE
     }
+
+    /** A model as a function; {@code returns} is null unless it was declared. */
+    record CreateFunction(
+            String name, OnConflict onConflict, @Nullable DataType returns, String location) implements Statement {}
+
+    /** {@code DROP FUNCTION}. */
+    record DropFunction(String name, boolean ifExists) implements Statement {}
 
     /** {@code DROP TABLE} or {@code DROP VIEW}. */
     record Drop(Term.Name name, boolean table, boolean ifExists) implements Statement {}

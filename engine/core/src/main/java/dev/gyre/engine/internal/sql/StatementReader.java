@@ -4,11 +4,13 @@ import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.sql.SqlParser.ColumnDefinitionContext;
+import dev.gyre.engine.internal.sql.SqlParser.CreateFunctionContext;
 import dev.gyre.engine.internal.sql.SqlParser.CreateStreamingTableContext;
 import dev.gyre.engine.internal.sql.SqlParser.CreateTableContext;
 import dev.gyre.engine.internal.sql.SqlParser.CreateViewContext;
 import dev.gyre.engine.internal.sql.SqlParser.DescribeContext;
 import dev.gyre.engine.internal.sql.SqlParser.DropContext;
+import dev.gyre.engine.internal.sql.SqlParser.DropFunctionContext;
 import dev.gyre.engine.internal.sql.SqlParser.ExpectationContext;
 import dev.gyre.engine.internal.sql.SqlParser.ExplainContext;
 import dev.gyre.engine.internal.sql.SqlParser.IfNotExistsContext;
@@ -163,6 +165,20 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
         return elements == null
                 ? Stream.empty()
                 : elements.tableElement().stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    @Override
+    public Statement visitCreateFunction(CreateFunctionContext context) {
+        return new Statement.CreateFunction(
+                SourceText.name(context.name()),
+                onConflict(context.REPLACE() != null, context.ifNotExists()),
+                context.dataType() == null ? null : queries.terms().type(context.dataType()),
+                LiteralReader.text(context.text()));
+    }
+
+    @Override
+    public Statement visitDropFunction(DropFunctionContext context) {
+        return new Statement.DropFunction(SourceText.name(context.name()), context.EXISTS() != null);
     }
 
     @Override

@@ -31,7 +31,7 @@ final class Partition {
     Partition(RingBuffer<Parcel> ring, StateStore store, RowContext start, SplitOperator.Blueprint blueprint) {
         this.ring = ring;
         this.store = store;
-        context = new RowContext(start.seed(), notices);
+        context = new RowContext(start.seed(), notices, start.resources());
         context.tick(start.clockMicros());
         OperatorContext built = blueprint.contexts().apply(store, context);
         order = built.releaseOrder();

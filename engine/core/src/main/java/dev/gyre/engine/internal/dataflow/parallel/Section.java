@@ -41,7 +41,7 @@ final class Section {
     Section(Section next) {
         this.next = next;
         actions = next.actions;
-        context = new RowContext(next.context.seed(), notices);
+        context = new RowContext(next.context.seed(), notices, next.context.resources());
         context.tick(next.context.clockMicros());
         earlierNotices = new Notices.Reader(context);
     }

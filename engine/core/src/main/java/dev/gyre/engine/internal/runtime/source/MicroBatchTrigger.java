@@ -6,6 +6,7 @@ import dev.gyre.engine.internal.runtime.agent.Agent;
 import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
+import dev.gyre.engine.internal.runtime.table.TableRefresher;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class MicroBatchTrigger implements Agent {
     private final Scheduler scheduler;
     private final List<SplitCursor> cursors;
     private final StaticTables tables;
+    private final TableRefresher models;
     private final BatchPlans plans;
     private final BooleanSupplier journalFilling;
     private final RingFeed feed;
@@ -40,11 +42,13 @@ public final class MicroBatchTrigger implements Agent {
             Driving driving,
             List<SplitCursor> cursors,
             StaticTables tables,
+            TableRefresher models,
             BatchPlans plans,
             BooleanSupplier journalFilling) {
         this.driving = driving;
         this.cursors = cursors;
         this.tables = tables;
+        this.models = models;
         this.plans = plans;
         this.journalFilling = journalFilling;
         barriers = driving.barriers();
@@ -107,11 +111,17 @@ public final class MicroBatchTrigger implements Agent {
     }
 
     private void run(List<Part> parts, boolean forced) throws IOException {
-        first = false;
         batchNanos = scheduler.nanoTime();
         batchMicros = scheduler.nowMicros();
         List<Entry> opening = new ArrayList<>(List.of(Events.of(Events.TICK, batchMicros)));
-        Optional.ofNullable(tables.refresh(tables.relations(), batchMicros)).ifPresent(opening::add);
+        Optional.ofNullable(tables.refresh(tables.joined(), batchMicros)).ifPresent(opening::add);
+        // A registry is too slow to ask for every batch, and a model that fails to load must not fail the query.
+        if (first) {
+            models.refreshAll(opening::add);
+        } else {
+            models.refreshDue(opening::add);
+        }
+        first = false;
         List<SplitCursor> unfinished =
                 cursors.stream().filter(SplitCursor::isOpen).toList();
         Entry barrier = barriers.next(forced ? Events.FORCED : 0);

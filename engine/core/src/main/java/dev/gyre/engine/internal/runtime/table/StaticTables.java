@@ -26,8 +26,9 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The static sides of a query's joins. One thread looks for new versions and builds them, and the stage swaps them in
- * when it meets the event that says so. A replay meets the same event, and builds them from the checkpoint's copies.
+ * The static sides of a query's joins, and the models of its functions. One thread looks for new versions and builds
+ * them, and the stage swaps them in when it meets the event that says so. A replay meets the same event, and builds them
+ * from the checkpoint's copies.
  */
 public final class StaticTables implements AutoCloseable {
     private final List<PhysicalPlan.StaticSide> sides;
@@ -73,6 +74,22 @@ public final class StaticTables implements AutoCloseable {
         return List.copyOf(tables.keySet());
     }
 
+    /** Those of the relations that functions read, such as models. */
+    public List<ConnectorRelation> resources() {
+        return sides.stream()
+                .flatMap(side -> side.resources().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Those of the relations that joins read. */
+    public List<ConnectorRelation> joined() {
+        List<ConnectorRelation> resources = resources();
+        return relations().stream()
+                .filter(relation -> !resources.contains(relation))
+                .toList();
+    }
+
     /** Builds the sides whose tables have changed, and gives the event that swaps them in, or null for none. */
     public @Nullable Entry refresh(List<ConnectorRelation> relations, long nowMicros) throws IOException {
         Map<String, TableVersion> changed = new LinkedHashMap<>();
@@ -84,7 +101,14 @@ public final class StaticTables implements AutoCloseable {
             }
         }
         if (!changed.isEmpty()) {
-            built.add(buildAll(changed));
+            try {
+                built.add(buildAll(changed));
+            } catch (RuntimeException e) {
+                polled.stream()
+                        .filter(table -> changed.containsKey(table.key()))
+                        .forEach(table -> table.discard(requireNonNull(changed.get(table.key()))));
+                throw e;
+            }
         }
         for (TrackedTable table : polled) {
             table.use(changed.getOrDefault(table.key(), requireNonNull(table.newest())));

@@ -63,6 +63,10 @@ final class TableCopy {
         return files;
     }
 
+    void discardNewest(List<StoredFile> files) {
+        checkpoint.release(files.get(files.size() - 1));
+    }
+
     void read(List<StoredFile> files, int columns, Operator rows) throws IOException {
         BinaryRow row = new BinaryRow(columns);
         forEachChunk(files, chunk -> {

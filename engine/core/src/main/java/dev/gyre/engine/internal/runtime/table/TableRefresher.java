@@ -11,26 +11,33 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Polls a continuous query's static tables, each at its interval. A table that cannot be read stays as it was. */
+/** Polls static tables and models, each at its interval. One that cannot be read stays as it was. */
 public final class TableRefresher implements Agent {
     private static final Logger LOG = LoggerFactory.getLogger(TableRefresher.class);
 
     private final StaticTables tables;
     private final Intake intake;
-    private final Publisher publisher = new Publisher();
+    private final Consumer<Entry> post;
     private final List<ConnectorRelation> relations;
     private final long[] intervalNanos;
     private final long[] polledNanos;
 
-    public TableRefresher(StaticTables tables, Intake intake, ToLongFunction<ConnectorRelation> intervalMicros) {
+    public TableRefresher(
+            StaticTables tables,
+            List<ConnectorRelation> relations,
+            Intake intake,
+            ToLongFunction<ConnectorRelation> intervalMicros) {
         this.tables = tables;
         this.intake = intake;
-        relations = tables.relations();
+        Publisher publisher = new Publisher();
+        post = swap -> publisher.post(intake, swap);
+        this.relations = relations;
         intervalNanos = relations.stream()
                 .mapToLong(intervalMicros)
                 .map(TimeUnit.MICROSECONDS::toNanos)
@@ -41,10 +48,15 @@ public final class TableRefresher implements Agent {
 
     @Override
     public int doWork() {
+        return refreshDue(post);
+    }
+
+    /** Polls the tables whose time has come, and hands on the events that swap in what has changed. */
+    public int refreshDue(Consumer<Entry> swaps) {
         int work = 0;
         for (int i = 0; i < polledNanos.length; i++) {
             if (intake.scheduler().nanoTime() - polledNanos[i] >= intervalNanos[i]) {
-                refresh(relations.get(i));
+                refresh(relations.get(i), swaps);
                 polledNanos[i] = intake.scheduler().nanoTime();
                 work++;
             }
@@ -58,14 +70,18 @@ public final class TableRefresher implements Agent {
     }
 
     public void refreshAll() {
-        relations.forEach(this::refresh);
+        refreshAll(post);
     }
 
-    private void refresh(ConnectorRelation relation) {
+    public void refreshAll(Consumer<Entry> swaps) {
+        relations.forEach(relation -> refresh(relation, swaps));
+    }
+
+    private void refresh(ConnectorRelation relation, Consumer<Entry> swaps) {
         try {
             Entry swap = tables.refresh(List.of(relation), intake.scheduler().nowMicros());
             if (swap != null) {
-                publisher.post(intake, swap);
+                swaps.accept(swap);
             }
         } catch (IOException | GyreException e) {
             if (!intake.ring().closed()) {

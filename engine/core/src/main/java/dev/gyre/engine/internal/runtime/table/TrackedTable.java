@@ -84,6 +84,13 @@ final class TrackedTable {
                 copy == null ? List.of() : copy.write(before, rows -> RelationReader.CURRENT.read(relation, rows)));
     }
 
+    /** Gives up the copy of a version that was polled and could not be built, as it will be at every later poll. */
+    void discard(TableVersion version) {
+        if (copy != null) {
+            copy.discardNewest(version.files());
+        }
+    }
+
     void read(TableVersion version, Operator rows) {
         try {
             if (copy == null) {

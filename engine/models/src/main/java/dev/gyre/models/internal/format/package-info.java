@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.models.internal.format;
+
+import org.jspecify.annotations.NullMarked;

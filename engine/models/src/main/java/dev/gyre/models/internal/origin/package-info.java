@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.models.internal.origin;
+
+import org.jspecify.annotations.NullMarked;

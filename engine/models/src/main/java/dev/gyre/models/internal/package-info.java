@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.models.internal;
+
+import org.jspecify.annotations.NullMarked;
