@@ -2,12 +2,12 @@ package dev.gyre.models.internal;
 
 import static dev.gyre.models.internal.Fixtures.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gyre.Gyre;
 import dev.gyre.api.GyreException;
 import dev.gyre.models.internal.format.Model;
 import dev.gyre.models.internal.format.ModelFormats;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -44,8 +44,10 @@ class BadModelTest {
         "num_feature": "1 | "num_feature": "2 | DAMAGED | 2 features and 1 names
         "num_class": "0  | "num_class": "2000000000 | DAMAGED | num_class is 2000000000
         """)
-    void aWrongXgboostModelIsRefusedWithTheReason(String sound, String wrong, String kind, String reason) throws IOException {
-        Path file = Files.writeString(folder.resolve("model.json"), Fixtures.stump(1, "x").replace(sound, wrong));
+    void aWrongXgboostModelIsRefusedWithTheReason(String sound, String wrong, String kind, String reason)
+            throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("model.json"), Fixtures.stump(1, "x").replace(sound, wrong));
 
         assertRefused(() -> gyre.udf().registerModel("f", file), "INVALID_MODEL." + kind, reason);
         assertRefused(() -> gyre.sql("SELECT f(1)"), "UNRESOLVED_ROUTINE", "f");
@@ -57,14 +59,23 @@ class BadModelTest {
         is_linear=0          | is_linear=1      | UNSUPPORTED | linear_tree
         left_child=\\S+      | left_child=0     | DAMAGED     | tree 0 has a cycle
         """)
-    void aWrongLightGbmModelIsRefusedWithTheReason(String sound, String wrong, String kind, String reason) throws IOException {
-        Path file = Files.writeString(folder.resolve("model.txt"), Files.readString(Fixtures.path("objectives/lgb-regression.txt")).replaceFirst(sound, wrong));
+    void aWrongLightGbmModelIsRefusedWithTheReason(String sound, String wrong, String kind, String reason)
+            throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("model.txt"),
+                Files.readString(Fixtures.path("objectives/lgb-regression.txt")).replaceFirst(sound, wrong));
 
         assertRefused(() -> gyre.udf().registerModel("f", file), "INVALID_MODEL." + kind, reason);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"fraud/fraud_xgb.json", "fraud/fraud_xgb_mlflow/model.ubj", "fraud/fraud_mlp.onnx", "objectives/lgb-binary.txt"})
+    @ValueSource(
+            strings = {
+                "fraud/fraud_xgb.json",
+                "fraud/fraud_xgb_mlflow/model.ubj",
+                "fraud/fraud_mlp.onnx",
+                "objectives/lgb-binary.txt"
+            })
     void aTruncatedFileIsRefused(String name) throws IOException {
         byte[] whole = Files.readAllBytes(Fixtures.path(name));
         for (int length : new int[] {0, whole.length / 7, whole.length / 3}) {
@@ -82,10 +93,14 @@ class BadModelTest {
         int refused = 0;
         for (int i = 0; i < 400; i++) {
             byte[] changed = whole.clone();
-            changed[random.nextInt(whole.length)] = (byte) (i % 2 == 0 ? random.nextInt(256) : '0' + random.nextInt(10));
+            changed[random.nextInt(whole.length)] =
+                    (byte) (i % 2 == 0 ? random.nextInt(256) : '0' + random.nextInt(10));
             try {
                 Model model = ModelFormats.read(changed);
-                assertThat(model.newScorer().score(random.doubles(model.featureCount(), -1, 5).toArray())).isNotEmpty();
+                assertThat(model.newScorer()
+                                .score(random.doubles(model.featureCount(), -1, 5)
+                                        .toArray()))
+                        .isNotEmpty();
             } catch (GyreException e) {
                 assertThat(e.condition()).startsWith("INVALID_MODEL");
                 refused++;
@@ -105,7 +120,8 @@ class BadModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"../model.json", "/model.json", "a/../../model.json", "..\\model.json", "a%2F..%2Fmodel.json"})
+    @ValueSource(
+            strings = {"../model.json", "/model.json", "a/../../model.json", "..\\model.json", "a%2F..%2Fmodel.json"})
     void aFolderCannotNameAFileOutsideIt(String name) throws IOException {
         Files.writeString(folder.resolve("model.json"), Fixtures.stump(1, "x"));
         Path saved = Files.createDirectory(folder.resolve("saved"));
@@ -118,15 +134,23 @@ class BadModelTest {
     void aMissingOrOversizedFileIsRefused() {
         assertRefused(() -> gyre.udf().registerModel("f", folder.resolve("none")), "PATH_NOT_FOUND", "none");
         gyre.sql("SET gyre.maxModelBytes = 1000");
-        assertRefused(() -> gyre.udf().registerModel("f", Fixtures.path("fraud/fraud_xgb.json")), "INVALID_MODEL.TOO_LARGE", "gyre.maxModelBytes");
+        assertRefused(
+                () -> gyre.udf().registerModel("f", Fixtures.path("fraud/fraud_xgb.json")),
+                "INVALID_MODEL.TOO_LARGE",
+                "gyre.maxModelBytes");
     }
 
     @Test
     void aCallThatDoesNotSuitTheModelIsRefused() throws IOException {
-        gyre.udf().registerModel("f", Files.writeString(folder.resolve("model.json"), Fixtures.stump(1, "amount", "age")));
+        gyre.udf()
+                .registerModel(
+                        "f", Files.writeString(folder.resolve("model.json"), Fixtures.stump(1, "amount", "age")));
         gyre.udf().registerModel("unnamed", Fixtures.path("objectives/lgb-binary.txt"));
 
-        assertRefused(() -> gyre.sql("SELECT f(1)"), "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "f takes 2 features (amount, age), not 1");
+        assertRefused(
+                () -> gyre.sql("SELECT f(1)"),
+                "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+                "f takes 2 features (amount, age), not 1");
         assertRefused(() -> gyre.sql("SELECT f(1, 'old')"), "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument 2");
         assertRefused(() -> gyre.sql("SELECT f(struct(1 AS amuont, 2 AS age))"), "MODEL_FEATURE_MISMATCH", "amuont");
         assertRefused(() -> gyre.sql("SELECT unnamed(struct(1 AS a))"), "MODEL_FEATURE_MISMATCH", "no names");
@@ -140,8 +164,14 @@ class BadModelTest {
 
         gyre.sql("CREATE FUNCTION f USING MODEL '%s'".formatted(one));
         gyre.sql("CREATE FUNCTION IF NOT EXISTS f USING MODEL '%s'".formatted(two));
-        assertRefused(() -> gyre.sql("CREATE FUNCTION F USING MODEL '%s'".formatted(two)), "ROUTINE_ALREADY_EXISTS", "OR REPLACE");
-        assertRefused(() -> gyre.sql("CREATE FUNCTION g RETURNS ARRAY<DOUBLE> USING MODEL '%s'".formatted(two)), "MODEL_RESULT_MISMATCH", "RETURNS DOUBLE");
+        assertRefused(
+                () -> gyre.sql("CREATE FUNCTION F USING MODEL '%s'".formatted(two)),
+                "ROUTINE_ALREADY_EXISTS",
+                "OR REPLACE");
+        assertRefused(
+                () -> gyre.sql("CREATE FUNCTION g RETURNS ARRAY<DOUBLE> USING MODEL '%s'".formatted(two)),
+                "MODEL_RESULT_MISMATCH",
+                "RETURNS DOUBLE");
         assertThat(Fixtures.values(gyre, "SELECT f(5) AS model, f(0) returns")).containsExactly(1.0, 0.0);
         gyre.sql("CREATE OR REPLACE FUNCTION f RETURNS DOUBLE USING MODEL '%s'".formatted(two));
         assertThat(Fixtures.values(gyre, "SELECT f(5)")).containsExactly(2.0);

@@ -2,6 +2,7 @@ package dev.gyre.models.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gyre.Gyre;
 import dev.gyre.api.GyreException;
 import java.net.URISyntaxException;
@@ -10,7 +11,8 @@ import java.util.List;
 
 /** The models that {@code src/test/python} trained, and small ones whose scores are plain to see. */
 final class Fixtures {
-    static final String FRAUD_FEATURES = "amount, amount_to_avg_30d, txn_count_10m, txn_sum_10m, account_age_days, is_new_category, is_foreign, hour_of_day";
+    static final String FRAUD_FEATURES =
+            "amount, amount_to_avg_30d, txn_count_10m, txn_sum_10m, account_age_days, is_new_category, is_foreign, hour_of_day";
 
     private Fixtures() {}
 
@@ -29,8 +31,7 @@ final class Fixtures {
               "learner_model_param": {"base_score": "0", "num_class": "0", "num_feature": "%d"},
               "gradient_booster": {"name": "gbtree", "model": {"gbtree_model_param": {"num_trees": "1"}, "tree_info": [0],
                 "trees": [{"tree_param": {}, "left_children": [1, -1, -1], "right_children": [2, -1, -1],
-                  "split_indices": [0, 0, 0], "split_conditions": [1.0, 0.0, %s], "default_left": [0, 0, 0]}]}}}}"""
-            .formatted(String.join("\", \"", features), features.length, score);
+                  "split_indices": [0, 0, 0], "split_conditions": [1.0, 0.0, %s], "default_left": [0, 0, 0]}]}}}}""".formatted(String.join("\", \"", features), features.length, score);
     }
 
     static String description(String flavor, String file) {
@@ -42,7 +43,10 @@ final class Fixtures {
     }
 
     static void assertRefused(Runnable action, String condition, String reason) {
-        assertThatThrownBy(action::run).isInstanceOfSatisfying(GyreException.class, e -> assertThat(e.condition()).as(e.getMessage()).isEqualTo(condition))
-            .hasMessageContaining(reason);
+        assertThatThrownBy(action::run)
+                .isInstanceOfSatisfying(
+                        GyreException.class,
+                        e -> assertThat(e.condition()).as(e.getMessage()).isEqualTo(condition))
+                .hasMessageContaining(reason);
     }
 }

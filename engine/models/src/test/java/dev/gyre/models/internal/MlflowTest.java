@@ -1,13 +1,14 @@
 package dev.gyre.models.internal;
 
-import java.nio.charset.StandardCharsets;
 import static dev.gyre.models.internal.Fixtures.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.gyre.Gyre;
 import dev.gyre.TestDriver;
 import dev.gyre.api.Row;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.UUID;
@@ -36,14 +37,27 @@ class MlflowTest {
             gyre.udf().registerModel("champion", "models:/" + name + "@champion");
             gyre.udf().registerModel("pinned", "models:/" + name + "/1");
             gyre.udf().registerModel("latest", "models:/" + name + "/latest");
-            assertThat(Fixtures.values(gyre, "SELECT round(latest(35.77, 0.9951519, 1, 35.77, 404, 1, 0, 13), 6), model_version('latest')")).containsExactly(0.007482, "3");
-            assertRefused(() -> gyre.udf().registerModel("f", "models:/" + name + "@none"), "MODEL_NOT_FOUND", "alias none not found");
+            assertThat(
+                            Fixtures.values(
+                                    gyre,
+                                    "SELECT round(latest(35.77, 0.9951519, 1, 35.77, 404, 1, 0, 13), 6), model_version('latest')"))
+                    .containsExactly(0.007482, "3");
+            assertRefused(
+                    () -> gyre.udf().registerModel("f", "models:/" + name + "@none"),
+                    "MODEL_NOT_FOUND",
+                    "alias none not found");
 
             gyre.input("events", "x DOUBLE");
-            try (TestDriver driver = TestDriver.of(gyre.sql("SELECT champion(x, x, x, x, x), model_version('champion'), pinned(x, x, x, x, x) FROM events"))) {
+            try (TestDriver driver = TestDriver.of(gyre.sql(
+                    "SELECT champion(x, x, x, x, x), model_version('champion'), pinned(x, x, x, x, x) FROM events"))) {
                 assertScored(driver.call("events", 0.0).row(), "xgb-squarederror-real", "1");
                 python("client.set_registered_model_alias(name, 'champion', '2')");
-                assertScored(driver.advanceClock(Duration.ofSeconds(11)).call("events", 0.0).row(), "lgb-regression", "2");
+                assertScored(
+                        driver.advanceClock(Duration.ofSeconds(11))
+                                .call("events", 0.0)
+                                .row(),
+                        "lgb-regression",
+                        "2");
             }
         }
     }
@@ -55,12 +69,18 @@ class MlflowTest {
     }
 
     private static double scoreOfZeros(String model) throws IOException {
-        return Double.parseDouble(Files.readAllLines(Fixtures.path("objectives/" + model + ".scores")).get(11));
+        return Double.parseDouble(Files.readAllLines(Fixtures.path("objectives/" + model + ".scores"))
+                .get(11));
     }
 
     private void python(String program) throws Exception {
         String opening = "import sys, mlflow\nname, folder = sys.argv[1:]\nclient = mlflow.MlflowClient()\n";
-        ProcessBuilder builder = new ProcessBuilder(System.getenv("GYRE_MLFLOW_PYTHON"), "-c", opening + program, name, Fixtures.path("objectives").toString());
+        ProcessBuilder builder = new ProcessBuilder(
+                System.getenv("GYRE_MLFLOW_PYTHON"),
+                "-c",
+                opening + program,
+                name,
+                Fixtures.path("objectives").toString());
         builder.environment().put("MLFLOW_DISABLE_TELEMETRY", "true");
         Process process = builder.redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

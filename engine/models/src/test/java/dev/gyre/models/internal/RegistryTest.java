@@ -3,6 +3,7 @@ package dev.gyre.models.internal;
 import static dev.gyre.models.internal.Fixtures.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.gyre.Gyre;
@@ -27,7 +28,14 @@ import org.junit.jupiter.api.io.TempDir;
 class RegistryTest {
     private static final String API = "/api/2.0/mlflow/";
     private static final String CHAMPION = "models:/fraud@champion";
-    private static final List<String> VARIABLES = List.of("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "MLFLOW_TRACKING_TOKEN", "MLFLOW_TRACKING_USERNAME", "MLFLOW_TRACKING_PASSWORD", "DATABRICKS_HOST", "DATABRICKS_TOKEN");
+    private static final List<String> VARIABLES = List.of(
+            "MLFLOW_TRACKING_URI",
+            "MLFLOW_REGISTRY_URI",
+            "MLFLOW_TRACKING_TOKEN",
+            "MLFLOW_TRACKING_USERNAME",
+            "MLFLOW_TRACKING_PASSWORD",
+            "DATABRICKS_HOST",
+            "DATABRICKS_TOKEN");
 
     private final Map<String, String> answers = new ConcurrentHashMap<>();
     private final Gyre gyre = Gyre.create();
@@ -60,7 +68,11 @@ class RegistryTest {
         try (TestDriver driver = TestDriver.of(gyre.sql("SELECT f(x), model_version('f') FROM events"))) {
             assertThat(driver.call("events", 5.0).row().toList()).containsExactly(1.0, "1");
             promote(2);
-            assertThat(driver.advanceClock(Duration.ofSeconds(11)).call("events", 5.0).row().toList()).containsExactly(2.0, "2");
+            assertThat(driver.advanceClock(Duration.ofSeconds(11))
+                            .call("events", 5.0)
+                            .row()
+                            .toList())
+                    .containsExactly(2.0, "2");
         }
     }
 
@@ -79,7 +91,9 @@ class RegistryTest {
         promote(1);
         authorization = "Bearer right";
         System.setProperty("MLFLOW_TRACKING_TOKEN", "mistaken");
-        assertThatThrownBy(() -> gyre.udf().registerModel("f", CHAMPION)).hasMessageContaining("MODEL_REGISTRY_DENIED").hasMessageNotContaining("mistaken");
+        assertThatThrownBy(() -> gyre.udf().registerModel("f", CHAMPION))
+                .hasMessageContaining("MODEL_REGISTRY_DENIED")
+                .hasMessageNotContaining("mistaken");
         System.setProperty("MLFLOW_TRACKING_TOKEN", "right");
         assertScores(CHAMPION, 1);
 
@@ -95,7 +109,9 @@ class RegistryTest {
         System.setProperty("DATABRICKS_HOST", address);
         System.setProperty("DATABRICKS_TOKEN", "workspace");
         authorization = "Bearer workspace";
-        answers.put(API + "unity-catalog/registered-models/alias?name=prod.risk.fraud&alias=champion", "{\"model_version\": {\"version\": \"7\"}}");
+        answers.put(
+                API + "unity-catalog/registered-models/alias?name=prod.risk.fraud&alias=champion",
+                "{\"model_version\": {\"version\": \"7\"}}");
         store("/api/2.0/fs/files/Models/prod/risk/fraud/7/", 7);
 
         assertScores("models:/prod.risk.fraud@champion", 7);
@@ -106,7 +122,8 @@ class RegistryTest {
     void aRunsFilesAreFoundThroughTheRun() {
         promote(1);
         locate(1, "runs:/abc/model");
-        answers.put(API + "runs/get?run_id=abc", "{\"run\": {\"info\": {\"artifact_uri\": \"mlflow-artifacts:/0/abc\"}}}");
+        answers.put(
+                API + "runs/get?run_id=abc", "{\"run\": {\"info\": {\"artifact_uri\": \"mlflow-artifacts:/0/abc\"}}}");
         store("/api/2.0/mlflow-artifacts/artifacts/0/abc/model/", 9);
 
         gyre.udf().registerModel("f", CHAMPION);
@@ -116,7 +133,8 @@ class RegistryTest {
     @Test
     void theRegistryCannotLeadOutOfTheModelsFolderOrToALocalFile() {
         promote(1);
-        answers.put("/api/2.0/mlflow-artifacts/artifacts/1/MLmodel", Fixtures.description("xgboost", "../2/model.json"));
+        answers.put(
+                "/api/2.0/mlflow-artifacts/artifacts/1/MLmodel", Fixtures.description("xgboost", "../2/model.json"));
         assertRefused(() -> gyre.udf().registerModel("f", CHAMPION), "INVALID_MODEL.UNSAFE_PATH", "../2/model.json");
         locate(1, "mlflow-artifacts:/../other");
         assertRefused(() -> gyre.udf().registerModel("f", CHAMPION), "INVALID_MODEL.UNSAFE_PATH", "../other");
@@ -136,25 +154,38 @@ class RegistryTest {
         try (Gyre process = Gyre.create()) {
             process.sql("CREATE FUNCTION f USING MODEL '%s'".formatted(CHAMPION));
             Input events = process.input("events", "x DOUBLE");
-            process.sql("SELECT f(x), model_version('f') FROM events").writeStream().trigger(Trigger.continuous("1 hour")).option("checkpointLocation", checkpoint.toString()).start();
-            return events.sender().setDouble(0, 5).call(Duration.ofMinutes(1)).row().toList();
+            process.sql("SELECT f(x), model_version('f') FROM events")
+                    .writeStream()
+                    .trigger(Trigger.continuous("1 hour"))
+                    .option("checkpointLocation", checkpoint.toString())
+                    .start();
+            return events.sender()
+                    .setDouble(0, 5)
+                    .call(Duration.ofMinutes(1))
+                    .row()
+                    .toList();
         }
     }
 
     private void assertScores(String uri, int version) {
         gyre.udf().registerModel("f", uri);
-        assertThat(Fixtures.values(gyre, "SELECT f(5), model_version('f')")).containsExactly((double) version, "" + version);
+        assertThat(Fixtures.values(gyre, "SELECT f(5), model_version('f')"))
+                .containsExactly((double) version, "" + version);
     }
 
     /** Each version gives its own number as its score. */
     private void promote(int version) {
         store("/api/2.0/mlflow-artifacts/artifacts/" + version + "/", version);
         locate(version, "mlflow-artifacts:/" + version);
-        answers.put(API + "registered-models/alias?name=fraud&alias=champion", "{\"model_version\": {\"version\": \"%d\"}}".formatted(version));
+        answers.put(
+                API + "registered-models/alias?name=fraud&alias=champion",
+                "{\"model_version\": {\"version\": \"%d\"}}".formatted(version));
     }
 
     private void locate(int version, String uri) {
-        answers.put(API + "model-versions/get-download-uri?name=fraud&version=" + version, "{\"artifact_uri\": \"%s\"}".formatted(uri));
+        answers.put(
+                API + "model-versions/get-download-uri?name=fraud&version=" + version,
+                "{\"artifact_uri\": \"%s\"}".formatted(uri));
     }
 
     private void store(String folder, double score) {

@@ -2,6 +2,7 @@ package dev.gyre.models.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import dev.gyre.DataFrame;
 import dev.gyre.Gyre;
 import dev.gyre.api.Row;
@@ -29,29 +30,44 @@ class ScoresTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"fraud_xgb.json, xgb_probability", "fraud_xgb_mlflow, xgb_probability", "fraud_mlp.onnx, onnx_probability"})
+    @CsvSource({
+        "fraud_xgb.json, xgb_probability",
+        "fraud_xgb_mlflow, xgb_probability",
+        "fraud_mlp.onnx, onnx_probability"
+    })
     void theFraudModelsGiveTheirLibrariesScores(String model, String expected) {
         gyre.sql("CREATE FUNCTION fraud USING MODEL '%s'".formatted(Fixtures.path("fraud/" + model)));
 
-        List<Row> rows = fraudRows().selectExpr("fraud(" + Fixtures.FRAUD_FEATURES + ")", expected).collectAsList();
+        List<Row> rows = fraudRows()
+                .selectExpr("fraud(" + Fixtures.FRAUD_FEATURES + ")", expected)
+                .collectAsList();
 
-        assertThat(rows).hasSize(2000).allSatisfy(row -> assertThat(row.getDouble(0)).isCloseTo(row.getDouble(1), within(1e-6)));
+        assertThat(rows)
+                .hasSize(2000)
+                .allSatisfy(row -> assertThat(row.getDouble(0)).isCloseTo(row.getDouble(1), within(1e-6)));
     }
 
     @Test
     void aStructGivesFeaturesByNameInAnyOrderAndCase() {
         gyre.udf().registerModel("fraud", Fixtures.path("fraud/fraud_xgb.json"));
-        DataFrame rows = fraudRows().selectExpr("*", "struct(hour_of_day AS Hour_Of_Day, 'text' AS other, is_foreign, is_new_category, account_age_days, txn_sum_10m, txn_count_10m, amount_to_avg_30d, amount) AS features");
+        DataFrame rows = fraudRows()
+                .selectExpr(
+                        "*",
+                        "struct(hour_of_day AS Hour_Of_Day, 'text' AS other, is_foreign, is_new_category, account_age_days, txn_sum_10m, txn_count_10m, amount_to_avg_30d, amount) AS features");
 
-        assertThat(rows.selectExpr("fraud(features)", "fraud(struct(*))", "fraud(" + Fixtures.FRAUD_FEATURES + ")").collectAsList())
-            .hasSize(2000).allSatisfy(row -> assertThat(row.toList()).containsOnly(row.get(2)));
+        assertThat(rows.selectExpr("fraud(features)", "fraud(struct(*))", "fraud(" + Fixtures.FRAUD_FEATURES + ")")
+                        .collectAsList())
+                .hasSize(2000)
+                .allSatisfy(row -> assertThat(row.toList()).containsOnly(row.get(2)));
     }
 
     @Test
     void argumentsMayBeAnyNumbersBooleansOrNull() {
         gyre.udf().registerModel("fraud", Fixtures.path("fraud/fraud_xgb.json"));
 
-        List<Object> scores = Fixtures.values(gyre, "SELECT fraud(35.77, NULL, 1L, 35.77F, 404S, true, false, 13), fraud(35.77D, double('NaN'), 1D, 35.77D, 404D, 1D, 0D, 13D)");
+        List<Object> scores = Fixtures.values(
+                gyre,
+                "SELECT fraud(35.77, NULL, 1L, 35.77F, 404S, true, false, 13), fraud(35.77D, double('NaN'), 1D, 35.77D, 404D, 1D, 0D, 13D)");
 
         assertThat(scores.get(0)).isNotNull().isEqualTo(scores.get(1));
     }
@@ -59,16 +75,21 @@ class ScoresTest {
     @Test
     void moreClassesGiveAnArray() throws IOException {
         gyre.udf().registerModel("kind", Fixtures.path("objectives/xgb-softprob.ubj"));
-        double[] allMissing = numbers(Fixtures.path("objectives/xgb-softprob.scores")).get(10);
+        double[] allMissing =
+                numbers(Fixtures.path("objectives/xgb-softprob.scores")).get(10);
 
-        List<?> scores = (List<?>) Fixtures.values(gyre, "SELECT kind(NULL, NULL, NULL, NULL, NULL)").get(0);
+        List<?> scores = (List<?>) Fixtures.values(gyre, "SELECT kind(NULL, NULL, NULL, NULL, NULL)")
+                .get(0);
 
         assertThat(scores.stream().mapToDouble(Double.class::cast).toArray()).containsExactly(allMissing, within(1e-6));
     }
 
     static List<String> objectives() throws IOException {
         try (Stream<Path> files = Files.list(Fixtures.path("objectives"))) {
-            return files.map(file -> file.getFileName().toString()).filter(name -> name.matches(".*\\.(json|ubj|txt|onnx)")).sorted().toList();
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.matches(".*\\.(json|ubj|txt|onnx)"))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -82,17 +103,24 @@ class ScoresTest {
         List<double[]> expected = numbers(folder.resolve(name.replaceFirst("\\.\\w+$", ".scores")));
 
         for (int row = 0; row < rows.size(); row++) {
-            assertThat(Arrays.copyOf(scorer.score(rows.get(row)), model.outputCount())).as("row " + row)
-                .containsExactly(expected.get(row), within(name.startsWith("lgb") ? 1e-10 : 1e-6));
+            assertThat(Arrays.copyOf(scorer.score(rows.get(row)), model.outputCount()))
+                    .as("row " + row)
+                    .containsExactly(expected.get(row), within(name.startsWith("lgb") ? 1e-10 : 1e-6));
         }
     }
 
     private DataFrame fraudRows() {
-        return gyre.read().schema(Fixtures.FRAUD_FEATURES.replace(",", " FLOAT,") + " FLOAT, xgb_probability DOUBLE, onnx_probability DOUBLE")
-            .csv(Fixtures.path("fraud/expected.csv").toString());
+        return gyre.read()
+                .schema(Fixtures.FRAUD_FEATURES.replace(",", " FLOAT,")
+                        + " FLOAT, xgb_probability DOUBLE, onnx_probability DOUBLE")
+                .csv(Fixtures.path("fraud/expected.csv").toString());
     }
 
     private static List<double[]> numbers(Path file) throws IOException {
-        return Files.readAllLines(file).stream().map(line -> Stream.of(line.replace("nan", "NaN").split(",")).mapToDouble(Double::parseDouble).toArray()).toList();
+        return Files.readAllLines(file).stream()
+                .map(line -> Stream.of(line.replace("nan", "NaN").split(","))
+                        .mapToDouble(Double::parseDouble)
+                        .toArray())
+                .toList();
     }
 }

@@ -1,8 +1,7 @@
 package dev.gyre.models.internal;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.Input;
@@ -16,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,8 @@ class SwapTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aReplacedFileIsSwappedInUnlessItIsBrokenOrDoesNotSuit(boolean continuous) throws IOException {
-        DataStreamWriter writer = gyre.sql("SELECT f(x), model_version('f') FROM events").writeStream();
+        DataStreamWriter writer =
+                gyre.sql("SELECT f(x), model_version('f') FROM events").writeStream();
         try (TestDriver driver = TestDriver.of(continuous ? writer.trigger(Trigger.continuous("1 second")) : writer)) {
             Row first = score(driver);
             replace(Fixtures.stump(2, "x"));
@@ -54,7 +56,10 @@ class SwapTest {
             assertThat(List.of(first.get(0), second.get(0))).containsExactly(1.0, 2.0);
             assertThat(second.getString(1)).hasSize(16).isNotEqualTo(first.getString(1));
 
-            for (String bad : List.of("{\"learner\": ", Fixtures.stump(3, "x", "y"), Fixtures.stump(3, "x").replace("\"num_class\": \"0", "\"num_class\": \"3"))) {
+            for (String bad : List.of(
+                    "{\"learner\": ",
+                    Fixtures.stump(3, "x", "y"),
+                    Fixtures.stump(3, "x").replace("\"num_class\": \"0", "\"num_class\": \"3"))) {
                 replace(bad);
                 assertThat(score(refreshed(driver))).isEqualTo(second);
             }
@@ -67,7 +72,10 @@ class SwapTest {
 
     @Test
     void aReplayScoresEachRowWithTheModelThatItFirstMet() throws IOException {
-        try (TestDriver driver = TestDriver.of(gyre.sql("SELECT sum(f(x)) FROM events GROUP BY k").writeStream().outputMode("update").trigger(Trigger.continuous("1 hour")))) {
+        try (TestDriver driver = TestDriver.of(gyre.sql("SELECT sum(f(x)) FROM events GROUP BY k")
+                .writeStream()
+                .outputMode("update")
+                .trigger(Trigger.continuous("1 hour")))) {
             score(driver);
             replace(Fixtures.stump(10, "x"));
             assertThat(score(driver.advanceClock(REFRESH)).get(0)).isEqualTo(11.0);
@@ -80,9 +88,17 @@ class SwapTest {
     @Test
     void aModelInAJoinedTableIsSwappedAtTheSameRow() throws Exception {
         Sender sender = gyre.input("more", "k BIGINT, x DOUBLE").sender();
-        gyre.sql("SELECT score + f(x) FROM more JOIN (SELECT id AS k, f(id + 1) AS score FROM range(3)) USING (k)").writeStream()
-            .trigger(Trigger.continuous("1 hour")).option("checkpointLocation", folder.resolve("state").toString()).option("refreshInterval", "10 milliseconds").start();
-        Supplier<Double> score = () -> sender.setLong(0, 1).setDouble(1, 5).call(Duration.ofMinutes(1)).row().getDouble(0);
+        gyre.sql("SELECT score + f(x) FROM more JOIN (SELECT id AS k, f(id + 1) AS score FROM range(3)) USING (k)")
+                .writeStream()
+                .trigger(Trigger.continuous("1 hour"))
+                .option("checkpointLocation", folder.resolve("state").toString())
+                .option("refreshInterval", "10 milliseconds")
+                .start();
+        Supplier<Double> score = () -> sender.setLong(0, 1)
+                .setDouble(1, 5)
+                .call(Duration.ofMinutes(1))
+                .row()
+                .getDouble(0);
         double before = score.get();
         replace(Fixtures.stump(2, "x"));
         double after = before;
@@ -107,8 +123,15 @@ class SwapTest {
     void parallelStagesSwapAtTheSameRow() throws Exception {
         List<Row> rows = new CopyOnWriteArrayList<>();
         Input input = gyre.input("more", "k BIGINT, x DOUBLE");
-        StreamingQuery query = gyre.sql("SELECT k, sum(f(x)) AS total, count(*) AS n, f(count(*)) AS now FROM more GROUP BY k").writeStream().outputMode("update")
-            .trigger(Trigger.continuous("1 hour")).option("parallelism", "2").option("refreshInterval", "10 milliseconds").foreach(row -> rows.add(row.copy())).start();
+        StreamingQuery query = gyre.sql(
+                        "SELECT k, sum(f(x)) AS total, count(*) AS n, f(count(*)) AS now FROM more GROUP BY k")
+                .writeStream()
+                .outputMode("update")
+                .trigger(Trigger.continuous("1 hour"))
+                .option("parallelism", "2")
+                .option("refreshInterval", "10 milliseconds")
+                .foreach(row -> rows.add(row.copy()))
+                .start();
         Sender sender = input.sender();
         for (long i = 0; rows.stream().filter(row -> row.getDouble(3) == 2).count() < 50; i++) {
             sender.setLong(0, i).setDouble(1, 5).send();

@@ -117,7 +117,8 @@ final class Assembly {
                 feed(node.inputs().get(input), division.section(node), built.get(input));
             }
         }
-graph.resources().forEach(side -> lookups.addLast(side.slotIn(pipeline.context(0).resources())));
+        graph.resources()
+                .forEach(side -> lookups.addLast(side.slotIn(pipeline.context(0).resources())));
         dropOrphans(state);
         partitions.forEach(this::dropOrphans);
         Dataflow wired = new WiredDataflow(

@@ -1,9 +1,9 @@
 package dev.gyre.models.internal.format;
 
-import java.util.stream.DoubleStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,7 @@
 package dev.gyre.models.internal.format;
 
 import java.util.function.DoubleUnaryOperator;
+
 /** Turns the sums of a model's trees into its scores, in place. It uses {@link StrictMath}, so a replay gets the same. */
 @FunctionalInterface
 interface Link {
