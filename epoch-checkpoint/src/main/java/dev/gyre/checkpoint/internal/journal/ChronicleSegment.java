@@ -27,19 +27,18 @@ final class ChronicleSegment implements JournalDisk.Segment {
     private final ChronicleQueue queue;
     private final ExcerptAppender appender;
     private final FileChannel file;
-    private long allocatedBytes;
+    private final QueueSpace space;
 
     private ChronicleSegment(ChronicleQueue queue, ExcerptAppender appender, FileChannel file) {
         this.queue = queue;
         this.appender = appender;
         this.file = file;
+        space = new QueueSpace(file, INDEX_BYTES);
     }
 
     static ChronicleSegment create(Path folder, int expectedBytes) throws IOException {
         Files.createDirectories(folder);
-        if (folder.toFile().getUsableSpace() < 4L * HEADROOM_BYTES) {
-            throw new IOException(folder + ": No space left on device");
-        }
+        QueueSpace.requireForNewFile(folder);
         ChronicleQueue queue = Chronicles.builder(folder)
                 .rollCycle(RollCycles.FAST_DAILY)
                 .timeProvider(() -> 0)
@@ -58,7 +57,7 @@ final class ChronicleSegment implements JournalDisk.Segment {
             FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
             try {
                 ChronicleSegment segment = new ChronicleSegment(queue, appender, file);
-                segment.allocateAfter(appender.wire().bytes().writePosition());
+                segment.space.allocate(appender.wire().bytes().writePosition(), 0);
                 file.force(true);
                 LocalJournalDisk.forceFolders(path);
                 return segment;
@@ -82,17 +81,9 @@ final class ChronicleSegment implements JournalDisk.Segment {
             while (content.hasRemaining()) {
                 file.write(content, start + content.position() - offset);
             }
-            allocateAfter(start + length);
+            space.allocate(start + length, 0);
 
             bytes.writeSkip(length);
-        }
-    }
-
-    /** Chronicle writes headers and indexes through its mapping, where a full disk would be a SIGBUS. */
-    private void allocateAfter(long end) throws IOException {
-        if (end + INDEX_BYTES > allocatedBytes) {
-            LocalJournalDisk.allocate(file, Math.max(end, allocatedBytes), end + 2 * INDEX_BYTES);
-            allocatedBytes = end + 2 * INDEX_BYTES;
         }
     }
 

@@ -61,11 +61,11 @@ public final class Journal {
      * durable, and a second recovery must find what this one acts on.
      */
     public void settle(long generation) throws IOException {
-        storage.put(start(generation), readAll(start(generation)));
+        put(start(generation), readAll(start(generation)));
         List<Long> plans = numbered(folder(generation), PLAN);
         if (!plans.isEmpty()) {
             String last = plan(generation, plans.get(plans.size() - 1));
-            storage.put(last, readAll(last));
+            put(last, readAll(last));
         }
     }
 
@@ -73,13 +73,17 @@ public final class Journal {
     @SuppressWarnings("EnumOrdinal")
     public @Nullable RingFile begin(Generation generation, Slots.Shape shape) throws IOException {
         storage.delete(folder(generation.number()));
-        RingFile ring = generation.keeping().rows() ? RingFile.create(disk, ring(generation.number()), shape) : null;
+        RingFile ring = null;
         try {
+            ring = generation.keeping().rows() ? RingFile.create(disk, ring(generation.number()), shape) : null;
             JournalRecords.Builder record = new JournalRecords.Builder();
             record.add(new Entry().wrap(generation.keeping().ordinal(), generation.description()));
             putRecord(start(generation.number()), record, generation.firstPosition());
             return ring;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
+            CloseHelper.close(ring);
+            throw failed(generation.number(), e);
+        } catch (RuntimeException e) {
             CloseHelper.close(ring);
             throw e;
         }
@@ -158,7 +162,11 @@ public final class Journal {
                         .formatted(location, problem));
     }
 
-    private String folder(long generation) {
+    CheckpointException failed(long generation, IOException cause) {
+        return CheckpointException.failed("write the journal in", folder(generation), cause);
+    }
+
+    String folder(long generation) {
         return folder + "/" + generation;
     }
 
@@ -170,8 +178,16 @@ public final class Journal {
         return folder(generation) + "/" + PLAN + position;
     }
 
-    private void putRecord(String location, JournalRecords.Builder record, long position) throws IOException {
-        storage.put(location, Arrays.copyOf(record.finish(position, position), record.length()));
+    private void putRecord(String location, JournalRecords.Builder record, long position) {
+        put(location, Arrays.copyOf(record.finish(position, position), record.length()));
+    }
+
+    private void put(String location, byte[] content) {
+        try {
+            storage.put(location, content);
+        } catch (IOException e) {
+            throw CheckpointException.failed("write", location, e);
+        }
     }
 
     private JournalRecords.Cursor readRecord(String location) throws IOException {

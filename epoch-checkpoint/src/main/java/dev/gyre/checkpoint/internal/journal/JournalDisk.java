@@ -34,6 +34,11 @@ public interface JournalDisk {
     /** Fails with the cure unless this JVM can write such files. */
     default void checkUsable() {}
 
+    /** The room that is left on the disk that holds a folder, or the largest long if that is not known. */
+    default long freeBytes(String folder) {
+        return Long.MAX_VALUE;
+    }
+
     /** Durably makes a file of this size, all of it allocated, and zero after the header. */
     Mapping map(String location, byte[] header, int bytes) throws IOException;
 

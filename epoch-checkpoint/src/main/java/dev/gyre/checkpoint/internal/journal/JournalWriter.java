@@ -10,6 +10,7 @@ public final class JournalWriter implements AutoCloseable {
 
     private static final int FEW_EPOCHS = 2;
     private static final int GROWTH = 4;
+    private static final int SEGMENTS_ON_DISK = 8;
 
     private final Journal journal;
     private final JournalDisk disk;
@@ -37,15 +38,19 @@ public final class JournalWriter implements AutoCloseable {
      *
      * @param durably whether they must survive a power loss once this returns
      */
-    public void append(JournalRecords.Builder record, long nextPosition, boolean durably) throws IOException {
+    public void append(JournalRecords.Builder record, long nextPosition, boolean durably) {
         int length = record.length();
         byte[] bytes = record.finish(position, nextPosition);
-        JournalDisk.Segment current = segmentFor(length);
-        for (int offset = 0; offset < length; offset += MAX_DOCUMENT_BYTES) {
-            current.append(bytes, offset, Math.min(MAX_DOCUMENT_BYTES, length - offset));
-        }
-        if (durably) {
-            current.force();
+        try {
+            JournalDisk.Segment current = segmentFor(length);
+            for (int offset = 0; offset < length; offset += MAX_DOCUMENT_BYTES) {
+                current.append(bytes, offset, Math.min(MAX_DOCUMENT_BYTES, length - offset));
+            }
+            if (durably) {
+                current.force();
+            }
+        } catch (IOException e) {
+            throw journal.failed(generation, e);
         }
         segmentLength += length;
         position = nextPosition;
@@ -53,8 +58,17 @@ public final class JournalWriter implements AutoCloseable {
     }
 
     /** Makes the first segment, which takes long the first time in a process, ahead of need. */
-    public void prepare() throws IOException {
-        segmentFor(0);
+    public void prepare() {
+        try {
+            segmentFor(0);
+        } catch (IOException e) {
+            throw journal.failed(generation, e);
+        }
+    }
+
+    /** The room that is left on the journal's disk. */
+    public long freeBytes() {
+        return disk.freeBytes(journal.folder(generation));
     }
 
     /** The last record ended an epoch. */
@@ -69,6 +83,7 @@ public final class JournalWriter implements AutoCloseable {
         } else if (epochsInSegment > FEW_EPOCHS * GROWTH) {
             segmentBytes = Math.max(leastBytes, segmentBytes / GROWTH);
         }
+        segmentBytes = (int) Math.max(leastBytes, Math.min(segmentBytes, freeBytes() / SEGMENTS_ON_DISK));
         epochsInSegment = 0;
     }
 

@@ -2,6 +2,7 @@ package dev.gyre.checkpoint.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -19,6 +20,11 @@ public final class LocalJournalDisk implements JournalDisk {
     @Override
     public void checkUsable() {
         Chronicles.require("The journal (durability=process or power)");
+    }
+
+    @Override
+    public long freeBytes(String folder) {
+        return new File(folder).getUsableSpace();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.gyre.api.StructType;
 import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.checkpoint.internal.epoch.CheckpointLock;
 import dev.gyre.checkpoint.internal.journal.Chronicles;
+import dev.gyre.checkpoint.internal.journal.QueueSpace;
 import dev.gyre.connector.HeldOutput;
 import dev.gyre.connector.OutputNumber;
 import dev.gyre.connector.Sink;
@@ -16,7 +17,6 @@ import dev.gyre.operators.internal.row.RowView;
 import dev.gyre.operators.internal.row.Slice;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
@@ -40,8 +40,8 @@ import org.jspecify.annotations.Nullable;
  * appended to, and otherwise only between epochs, so that no more than one file is ever unsynced.
  */
 final class ChronicleSink implements Sink {
-    /** A mapped file that meets a full disk kills the JVM, so the free space is checked this far ahead. */
-    private static final long SPACE_AHEAD_BYTES = 32L << 20;
+    /** Room for four of an hourly file's indexes. */
+    private static final long HEADROOM_BYTES = 128L << 10;
 
     private final Path folder;
     private final boolean mustBeNew;
@@ -52,9 +52,9 @@ final class ChronicleSink implements Sink {
     private @Nullable SingleChronicleQueue queue;
     private @Nullable ExcerptAppender appender;
     private @Nullable FileChannel file;
+    private @Nullable QueueSpace space;
     private volatile long queueTimeMillis;
     private long owner;
-    private long uncheckedBytes;
     private boolean unsynced;
     private SyncPoint synced = SyncPoint.NONE;
     private long endOffset;
@@ -88,7 +88,7 @@ final class ChronicleSink implements Sink {
         }
         owner = Stamp.ownerOf(context);
         synced = QueueRepair.repair(folder, owner, SyncPoint.of(context.staged()));
-        requireSpace(0);
+        QueueSpace.requireForNewFile(folder);
         queueTimeMillis = System.currentTimeMillis();
         queue = Chronicles.builder(folder)
                 .rollCycle(RollCycles.FAST_HOURLY)
@@ -126,11 +126,9 @@ final class ChronicleSink implements Sink {
     public void write(Row row, OutputNumber number) throws IOException {
         Slice document = encoder.encode(RowView.binary(row), Stamp.BYTES);
         stamp.put(document.buffer(), document.length(), owner, number);
-        uncheckedBytes += document.length();
-        if (uncheckedBytes > SPACE_AHEAD_BYTES / 2) {
-            requireSpace(document.length());
-        }
-        try (DocumentContext context = appender().writingDocument()) {
+        ExcerptAppender writer = appender();
+        requireNonNull(space).allocate(writer.wire().bytes().writePosition(), document.length());
+        try (DocumentContext context = writer.writingDocument()) {
             Bytes<?> bytes = context.wire().bytes();
             bytes.write(document.buffer().byteArray(), 0, document.length());
             endOffset = bytes.writePosition();
@@ -148,12 +146,14 @@ final class ChronicleSink implements Sink {
             resources.push(appender);
         }
         if (file == null) {
+            QueueSpace.requireForNewFile(folder);
             // The file comes into being with its first document.
             try (DocumentContext first = appender.writingDocument(true)) {
                 first.wire().write("writer").text("gyre");
             }
             Path path = appender.currentFile().toPath();
             file = FileChannel.open(path, StandardOpenOption.WRITE);
+            space = new QueueSpace(file, HEADROOM_BYTES);
             file.force(true);
             try (FileChannel metadata = FileChannel.open(
                             folder.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE), StandardOpenOption.WRITE);
@@ -163,13 +163,6 @@ final class ChronicleSink implements Sink {
             }
         }
         return appender;
-    }
-
-    private void requireSpace(int documentBytes) throws IOException {
-        uncheckedBytes = 0;
-        if (Files.getFileStore(folder).getUsableSpace() < SPACE_AHEAD_BYTES + documentBytes) {
-            throw new IOException(folder + ": No space left on device");
-        }
     }
 
     @Override

@@ -5,12 +5,13 @@ import dev.gyre.operators.internal.Limit;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps the journal within its limit. It holds the input of two epochs and of the one under way, so each may have a
- * third. An epoch is ended early at half of that, and senders are held back at all of it.
+ * Keeps the journal within its limit, or within its disk's free space if that is less. It holds the input of two epochs
+ * and of the one under way, so each may have a third. An epoch is ended early at half of that, and senders are held back at all of it.
  */
 public final class JournalBudget {
     private final long limitBytes;
     private final LongSupplier completedEpoch;
+    private long freeBytes = Long.MAX_VALUE;
     private long writtenBytes;
     private long endedEpoch;
     private long bytesAtEnd;
@@ -28,7 +29,8 @@ public final class JournalBudget {
     }
 
     /** Counts a record, which ends the given epoch or with 0 none. */
-    void count(int bytes, long epoch) {
+    void count(int bytes, long epoch, long diskFreeBytes) {
+        freeBytes = diskFreeBytes;
         writtenBytes += bytes;
         if (epoch != 0) {
             endedEpoch = epoch;
@@ -46,14 +48,19 @@ public final class JournalBudget {
             bytesAtCommit = bytesAtEnd;
         }
         long uncommitted = writtenBytes - bytesAtCommit;
-        filling = uncommitted > limitBytes / 6;
-        boolean full = uncommitted > limitBytes / 3;
+        long roomBytes = Math.min(limitBytes, freeBytes);
+        filling = uncommitted > roomBytes / 6;
+        boolean full = uncommitted > roomBytes / 3;
         if (full != (ring.heldBecause() != null)) {
-            ring.hold(
-                    full
-                            ? "the journal is near the limit of %d bytes (%s), since epochs are not committed fast enough"
-                                    .formatted(limitBytes, Limit.JOURNAL_BYTES.key())
-                            : null);
+            ring.hold(full ? cause() : null);
         }
+    }
+
+    private String cause() {
+        return freeBytes < limitBytes
+                ? "the checkpoint's disk has only %d bytes free for the journal until an epoch is committed"
+                        .formatted(freeBytes)
+                : "the journal is near the limit of %d bytes (%s), since epochs are not committed fast enough"
+                        .formatted(limitBytes, Limit.JOURNAL_BYTES.key());
     }
 }

@@ -107,7 +107,7 @@ public final class Journaller implements Agent {
             endedEpoch = Events.kind(event) == Events.BARRIER ? Events.number(event, 0) : 0;
         }
         endRun();
-        budget.count(record.length(), endedEpoch);
+        budget.count(record.length(), endedEpoch, writer.freeBytes());
         writer.append(record, firstPosition + sequence + 1, durably);
         released.set(sequence);
         if (endedEpoch != 0) {

@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.sink;
 
+import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import dev.gyre.engine.internal.runtime.ring.BytePipe;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -81,12 +82,14 @@ public final class Backlog implements Agent {
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    private synchronized int spillChunk(Spill to) throws IOException {
+    private synchronized int spillChunk(Spill to) {
         int bytes = pipe.read(chunk.clear(), pipe.capacity() / 2);
         if (bytes > 0) {
             torn = true;
             try (OutputStream out = to.storage.create(to.folder + "/" + nextFile)) {
                 out.write(chunk.buffer().byteArray(), 0, bytes);
+            } catch (IOException e) {
+                throw CheckpointException.failed("keep a slow sink's output in", to.folder, e);
             }
             torn = false;
             nextFile++;

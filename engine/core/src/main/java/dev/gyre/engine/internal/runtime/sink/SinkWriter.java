@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.runtime.sink;
 
+import dev.gyre.api.GyreException;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.HeldOutput;
 import dev.gyre.connector.Sink;
@@ -61,7 +62,15 @@ public final class SinkWriter implements Agent {
     }
 
     @Override
-    public int doWork() throws IOException {
+    public int doWork() {
+        try {
+            return step();
+        } catch (IOException e) {
+            throw new GyreException("IO_ERROR", "Cannot write to %s: %s".formatted(sink.destination(), e), e);
+        }
+    }
+
+    private int step() throws IOException {
         if (publishedAtOpen < 0) {
             held = sink.open(context);
             publishedAtOpen = sink.publishedEpoch();
