@@ -459,6 +459,13 @@
         <excluded.tags/>
       </properties>
     </profile>
+    <!-- Flink, Jet and Spark, for jmh-benchmarks/run. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>jmh-benchmarks/peers</module>
+      </modules>
+    </profile>
     <!-- For ./gyre: no checks and no tests, and a folder of its own, so that a full build still checks every class. -->
     <profile>
       <id>launcher</id>

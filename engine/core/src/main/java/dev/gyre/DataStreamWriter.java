@@ -13,6 +13,7 @@ import dev.gyre.engine.internal.optimizer.Optimizer;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.runtime.DryRun;
 import dev.gyre.engine.internal.runtime.Environment;
 import dev.gyre.engine.internal.runtime.Explanation;
 import dev.gyre.engine.internal.runtime.Query;
@@ -142,8 +143,11 @@ public final class DataStreamWriter {
     /** Recovers the query from its checkpoint, if it has one, and returns when senders may send. */
     public StreamingQuery start() {
         Map<String, MemoryTable> tables = new HashMap<>();
-        StreamingQuery query =
-                Query.start(spec(Map.of(), UnaryOperator.identity(), tables), Environment.of(source.session()));
+        QuerySpec spec = spec(Map.of(), UnaryOperator.identity(), tables);
+        Environment environment = Environment.of(source.session());
+        int maxRowBytes = source.session().settings().maxRowBytes();
+        StreamingQuery query = Query.start(
+                spec, environment, DryRun.of(spec, environment, input -> new Sender(input, null, maxRowBytes)));
         tables.forEach(source.session().catalog()::register);
         return query;
     }

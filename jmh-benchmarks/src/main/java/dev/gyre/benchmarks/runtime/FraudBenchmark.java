@@ -3,7 +3,7 @@ package dev.gyre.benchmarks.runtime;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -27,7 +27,6 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class FraudBenchmark {
-    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     @Param({"ring", "inline"})
     public String execution = "";
@@ -35,19 +34,22 @@ public class FraudBenchmark {
     @Param("process")
     public String durability = "";
 
-    private @Nullable FraudQuery query;
-    private final long[] flagged = new long[32];
+    @Param("spin")
+    public String waitStrategy = "";
+
+    private @Nullable Payments payments;
 
     @Setup
     public void start() throws IOException {
-        long[] count = flagged;
-        // In the middle of an array, so that the stage shares no cache line with the sender.
-        query = new FraudQuery(execution, durability, row -> count[16] += row.getBoolean(1) ? 1 : 0);
+        payments = new Payments(
+                Scenario.FRAUD,
+                "BIGINT",
+                Map.of("execution", execution, "durability", durability, "waitStrategy", waitStrategy));
     }
 
     @TearDown
     public void stop() {
-        requireNonNull(query).close();
+        requireNonNull(payments).close();
     }
 
     /** From the first setter to the verdict. */
@@ -55,13 +57,17 @@ public class FraudBenchmark {
     @BenchmarkMode(Mode.SampleTime)
     @OutputTimeUnit(TimeUnit.MICROSECONDS)
     public boolean call() {
-        return requireNonNull(query).nextPayment().call(TIMEOUT).row().getBoolean(1);
+        return requireNonNull(payments)
+                .next()
+                .call(RunningQuery.CALL_TIMEOUT)
+                .row()
+                .getBoolean(1);
     }
 
     /** As fast as back-pressure allows. */
     @Benchmark
     @BenchmarkMode(Mode.Throughput)
     public void send() {
-        requireNonNull(query).nextPayment().send();
+        requireNonNull(payments).next().send();
     }
 }

@@ -74,6 +74,10 @@ public final class Binding {
         return call;
     }
 
+    boolean isRehearsal() {
+        return compiler.isRehearsal();
+    }
+
     int maxBytes() {
         return settings.maxRowBytes();
     }

@@ -74,6 +74,6 @@ public final class UserAggregate implements Resolver {
                 ? Struct.of(record.fieldNames(), binding.call().arguments())
                 : binding.argument(0);
         return new UserAccumulator(
-                code, binding.operand(value), binding.maxBytes(), binding.call().sql());
+                code, binding.operand(value), binding.maxBytes(), binding.call().sql(), binding.isRehearsal());
     }
 }

@@ -33,15 +33,21 @@ public final class ExpressionCompiler {
 
     private final ClassCompiler classes;
     private final Injector injector;
+    private final boolean rehearsal;
 
     public ExpressionCompiler(Settings settings) {
-        this(settings, new ClassCompiler());
+        this(settings, new ClassCompiler(), false);
     }
 
-    /** Compiles the same expressions to the very classes that others who share the class compiler get. */
-    public ExpressionCompiler(Settings settings, ClassCompiler classes) {
+    /**
+     * Compiles the same expressions to the very classes that others who share the class compiler get.
+     *
+     * @param rehearsal whether the query only warms up, so that users' code must not be called
+     */
+    public ExpressionCompiler(Settings settings, ClassCompiler classes, boolean rehearsal) {
+        this.rehearsal = rehearsal;
         this.classes = classes;
-        injector = new Injector(settings, this::evaluate);
+        injector = new Injector(settings, this::evaluate, rehearsal);
     }
 
     /** Loads the compiler and the functions, which takes most of a second. Call it early on a thread of its own. */
@@ -52,6 +58,11 @@ public final class ExpressionCompiler {
                 new Step.Select(List.of(new Cast(column, DataType.INT, Cast.Mode.EXPLICIT), Literal.of(""))));
         new ExpressionCompiler(Settings.DEFAULT).fuse(new StructType(), steps);
         new FunctionRegistry(Settings.DEFAULT).resolve("+", column, column);
+    }
+
+    /** Whether operators must leave users' code alone. */
+    public boolean isRehearsal() {
+        return rehearsal;
     }
 
     /** For operators that generate source of their own. */

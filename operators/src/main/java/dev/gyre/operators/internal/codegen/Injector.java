@@ -13,6 +13,7 @@ import dev.gyre.operators.internal.function.MethodCall;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.Scratch;
 import dev.gyre.operators.internal.function.time.Zone;
+import dev.gyre.operators.internal.function.user.StandIns;
 import dev.gyre.operators.internal.row.ArrayWriter;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowWriter;
@@ -32,9 +33,11 @@ import org.jspecify.annotations.Nullable;
 final class Injector {
     private final Settings settings;
     private final Function<Expression, Literal> evaluator;
+    private final boolean rehearsal;
     private final AtomicInteger sites = new AtomicInteger();
 
-    Injector(Settings settings, Function<Expression, Literal> evaluator) {
+    Injector(Settings settings, Function<Expression, Literal> evaluator, boolean rehearsal) {
+        this.rehearsal = rehearsal;
         this.settings = settings;
         this.evaluator = evaluator;
     }
@@ -49,7 +52,8 @@ final class Injector {
     }
 
     Function<RowContext, Object> maker(Parameter parameter, Call call) {
-        return maker(parameter, call, null);
+        Object standIn = rehearsal ? StandIns.of(parameter) : null;
+        return standIn != null ? context -> standIn : maker(parameter, call, null);
     }
 
     /** A constructor's parameters inherit the {@link Scratch} type of the object that it makes. */

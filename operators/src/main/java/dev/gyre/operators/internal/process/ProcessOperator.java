@@ -89,7 +89,9 @@ public final class ProcessOperator implements StatefulOperator {
         timerGuard = context.guard(spec.key());
         batch = spec.batch();
         resumed = batch;
-        processor = spec.processors().get();
+        processor = context.compiler().isRehearsal()
+                ? (rowKey, row, call) -> {}
+                : spec.processors().get();
         tables = initialize(processor, new Variables(context, transaction, mode, spec.defaultLifeMicros()));
     }
 

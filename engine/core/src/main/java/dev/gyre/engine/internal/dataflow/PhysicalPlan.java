@@ -1,5 +1,6 @@
 package dev.gyre.engine.internal.dataflow;
 
+import dev.gyre.api.StructType;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateStores;
 import dev.gyre.engine.internal.dataflow.parallel.LaneHost;
@@ -8,6 +9,7 @@ import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A streaming query that has passed every check, ready to be made into a {@link Dataflow} any number of times. */
@@ -42,6 +44,19 @@ public interface PhysicalPlan {
 
     /** The same over stores that any parallelism has left. All of a plan's dataflows run the same generated classes. */
     Dataflow instantiate(StateStores state, RowContext context, List<Operator> outputs, LaneHost host);
+
+    /** The same plan with the same classes, to warm them up. It reads only the stand-ins, and calls no user's code. */
+    PhysicalPlan rehearsal(StandIns standIns);
+
+    boolean isRehearsal();
+
+    /**
+     * What a rehearsal reads.
+     *
+     * @param streams one for each of the plan's
+     * @param tables makes up the rows of a static side
+     */
+    record StandIns(List<Relation> streams, Function<StructType, Relation> tables) {}
 
     /** The number of keyed stages, which is 0 if no operator is split. */
     int lanes();

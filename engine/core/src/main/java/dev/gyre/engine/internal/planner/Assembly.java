@@ -87,8 +87,8 @@ final class Assembly {
         this.division = plan.division();
         this.state = stores.main();
         this.rows = rows;
-        this.compiler = new ExpressionCompiler(options.settings(), plan.classes());
-        this.sideCompiler = new ExpressionCompiler(options.settings(), plan.classes());
+        this.compiler = plan.newCompiler();
+        this.sideCompiler = plan.newCompiler();
         nameState();
         List<String> split = graph.statefulNodes().stream()
                 .filter(node -> division.byKey(node) != null)

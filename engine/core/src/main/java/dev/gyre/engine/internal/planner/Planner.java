@@ -22,6 +22,6 @@ public final class Planner {
             StreamingChecks.check(output.plan(), PlanningContext.ofStream(options, output.mode()));
         }
         Graph graph = Graph.of(outputs, options);
-        return new StreamingPlan(graph, options, new Division(graph, parallelism), new ClassCompiler());
+        return new StreamingPlan(graph, options, new Division(graph, parallelism), new ClassCompiler(), null);
     }
 }

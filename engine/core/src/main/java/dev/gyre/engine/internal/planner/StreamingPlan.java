@@ -10,13 +10,16 @@ import dev.gyre.engine.internal.dataflow.RelationReader;
 import dev.gyre.engine.internal.dataflow.StaticTable;
 import dev.gyre.engine.internal.dataflow.parallel.LaneHost;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Relation;
+import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.planner.change.StateCatalog;
 import dev.gyre.engine.internal.planner.join.TableJoin;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.codegen.ClassCompiler;
+import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.function.time.Durations;
 import dev.gyre.operators.internal.row.Values;
 import dev.gyre.operators.internal.stateful.StateDescription;
@@ -33,20 +36,44 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked graph, with the answers to what the runtime asks of it. */
-record StreamingPlan(Graph graph, DataflowOptions options, Division division, ClassCompiler classes)
-        implements PhysicalPlan {
+record StreamingPlan(
+        Graph graph,
+        DataflowOptions options,
+        Division division,
+        ClassCompiler classes,
+        @Nullable StandIns standIns) implements PhysicalPlan {
     @Override
     public List<Relation> streams() {
-        return graph.streams();
+        return standIns == null ? graph.streams() : standIns.streams();
     }
 
     @Override
     public List<StaticSide> staticSides() {
         return Stream.<StaticSide>concat(
                         graph.pieces(TableJoin.class).stream()
-                                .map(lookup -> new TableQuery(lookup, options.settings())),
+                                .map(lookup -> new TableQuery(
+                                        standIns == null ? lookup : madeUp(lookup, standIns), options.settings())),
                         graph.resources().stream())
                 .toList();
+    }
+
+    private static TableJoin madeUp(TableJoin lookup, StandIns standIns) {
+        Plan table = new Scan(standIns.tables().apply(lookup.table().schema()));
+        return new TableJoin(lookup.input(), table, lookup.spec(), lookup.explain());
+    }
+
+    @Override
+    public PhysicalPlan rehearsal(StandIns madeUp) {
+        return new StreamingPlan(graph, options, division, classes, madeUp);
+    }
+
+    @Override
+    public boolean isRehearsal() {
+        return standIns != null;
+    }
+
+    ExpressionCompiler newCompiler() {
+        return new ExpressionCompiler(options.settings(), classes, isRehearsal());
     }
 
     @Override
@@ -54,7 +81,7 @@ record StreamingPlan(Graph graph, DataflowOptions options, Division division, Cl
         if (!options.continuous()) {
             return "it runs in micro-batches. Start it with Trigger.continuous";
         }
-        Relation called = streams().get(stream);
+        Relation called = graph.streams().get(stream);
         Set<Node> answering = new HashSet<>();
         Map<Node, String> obstacles = new HashMap<>();
         for (Node node : graph.nodes()) {
@@ -95,6 +122,9 @@ record StreamingPlan(Graph graph, DataflowOptions options, Division division, Cl
 
     @Override
     public List<String> warnings() {
+        if (isRehearsal()) {
+            return List.of();
+        }
         List<String> warnings = new ArrayList<>();
         graph.nodes().forEach(node -> warnings.addAll(node.piece().warnings()));
         if (graph.pieces(Piece.Watch.class).isEmpty()) {

@@ -212,6 +212,9 @@ final class Launch {
             throws IOException {
         Rejections rejections =
                 new Rejections(spec.options().onError(), spec.options().keepsLateRows(), outputs, settings);
+        if (plan.isRehearsal()) {
+            rejections.keepQuiet();
+        }
         RowContext context = new RowContext(id.getMostSignificantBits() ^ id.getLeastSignificantBits(), rejections);
         context.tick(scheduler.nowMicros());
         Dataflow dataflow = crew.own(

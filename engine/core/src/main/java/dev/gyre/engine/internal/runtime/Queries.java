@@ -38,7 +38,7 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
 
     private @Nullable Query lastEnded;
 
-    private Queries() {}
+    Queries() {}
 
     public static Queries of(Session session) {
         return session.service(Queries.class, Queries::new);

@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -78,9 +79,18 @@ public final class Query implements StreamingQuery {
 
     /** Starts a query, and returns when senders may send. */
     public static Query start(QuerySpec spec, Environment environment) {
+        return start(spec, environment, plan -> {});
+    }
+
+    /** The same, with something to do once the query has passed its checks. */
+    public static Query start(QuerySpec spec, Environment environment, Consumer<PhysicalPlan> first) {
         spec.session().requireOpen();
         PhysicalPlan plan = spec.plan();
-        Queries queries = Queries.of(spec.session());
+        first.accept(plan);
+        return launch(spec, plan, environment, Queries.of(spec.session()));
+    }
+
+    static Query launch(QuerySpec spec, PhysicalPlan plan, Environment environment, Queries queries) {
         Query query = new Query(spec, plan, environment.newScheduler(), queries);
         queries.add(query);
         try {

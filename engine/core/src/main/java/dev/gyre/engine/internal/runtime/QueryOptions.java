@@ -14,6 +14,7 @@ import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.function.time.Durations;
 import dev.gyre.storage.LocalStorage;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * DataflowOptions#OFF}.
  *
  * @param maxFutureSkewMicros null for each stream's default
+ * @param warmUpMicros 0 for no warm-up
  * @param drain whether to stop once the input that was there at the start is done
  */
 public record QueryOptions(
@@ -29,6 +31,7 @@ public record QueryOptions(
         Execution execution,
         WaitStrategy waitStrategy,
         int parallelism,
+        long warmUpMicros,
         Durability durability,
         WindowMode windowMode,
         OnError onError,
@@ -42,11 +45,13 @@ public record QueryOptions(
     public static final String CHECKPOINT_LOCATION = "checkpointLocation";
     public static final String REFRESH_INTERVAL = "refreshInterval";
 
+    private static final String WARM_UP = "warmUp";
     public static final List<String> KEYS = List.of(
             CHECKPOINT_LOCATION,
             "execution",
             "waitStrategy",
             "parallelism",
+            WARM_UP,
             "durability",
             "windowMode",
             "onError",
@@ -58,6 +63,7 @@ public record QueryOptions(
             REFRESH_INTERVAL,
             "drain");
 
+    private static final long DEFAULT_WARM_UP_MICROS = TimeUnit.SECONDS.toMicros(5);
     private static final long INPUT_SKEW_MICROS = TimeUnit.MINUTES.toMicros(5);
     private static final long DEFAULT_REFRESH_MICROS = TimeUnit.SECONDS.toMicros(10);
 
@@ -86,6 +92,7 @@ public record QueryOptions(
                 options.getChoice("execution", Execution.RING),
                 options.getChoice("waitStrategy", WaitStrategy.BACKOFF),
                 parallelism(options),
+                warmUpMicros(options),
                 options.getChoice("durability", Durability.PROCESS),
                 options.getChoice("windowMode", WindowMode.CONTINUOUS),
                 options.getChoice("onError", OnError.FAIL),
@@ -105,6 +112,14 @@ public record QueryOptions(
                     "durability=power has nowhere to keep the rows. Set the option checkpointLocation.");
         }
         return parsed;
+    }
+
+    private static long warmUpMicros(Options options) {
+        return switch (options.get(WARM_UP, "false").toLowerCase(Locale.ROOT)) {
+            case "false", "off" -> 0;
+            case "true" -> DEFAULT_WARM_UP_MICROS;
+            default -> duration(options, WARM_UP, 0);
+        };
     }
 
     private static int parallelism(Options options) {

@@ -30,11 +30,14 @@ public final class UserAccumulator implements Accumulator {
     private final DataType bufferType;
     private final DataType resultType;
     private final String sql;
+    private final boolean rehearsal;
     private final RowWriter next;
     private final BinaryRow stored = new BinaryRow(1);
     private final Slice view = new Slice();
 
-    public UserAccumulator(UserCode code, Operand input, int maxBytes, String sql) {
+    /** In a rehearsal the aggregator is given no rows: nothing is stored, and the result is null. */
+    public UserAccumulator(UserCode code, Operand input, int maxBytes, String sql, boolean rehearsal) {
+        this.rehearsal = rehearsal;
         this.code = code;
         this.input = input;
         this.sql = sql;
@@ -68,6 +71,9 @@ public final class UserAccumulator implements Accumulator {
     @Override
     @SuppressWarnings("NullAway") // It cannot see that the input's type argument allows null.
     public void check(Cell cell, int at, BinaryRow row) {
+        if (rehearsal) {
+            return;
+        }
         requireSound(cell, at);
         try {
             Object value = read(row, input.column(), input.type(), code.input());
@@ -79,7 +85,9 @@ public final class UserAccumulator implements Accumulator {
 
     @Override
     public void add(Cell cell, int at, BinaryRow row) {
-        Part.set(cell, at + BUFFER, next.slice());
+        if (!rehearsal) {
+            Part.set(cell, at + BUFFER, next.slice());
+        }
     }
 
     @Override
@@ -105,6 +113,10 @@ public final class UserAccumulator implements Accumulator {
 
     @Override
     public void write(Cell cell, int at, FieldWriter out, int index) {
+        if (rehearsal) {
+            out.setNull(index);
+            return;
+        }
         requireSound(cell, at);
         try {
             Values.write(out, index, resultType, aggregator.finish(buffer(cell, at)));

@@ -46,6 +46,11 @@ public final class Rejections implements RejectedRows {
         letters = new DeadLetters(settings);
     }
 
+    /** The rows are made up, so their errors are worth no warning. */
+    public void keepQuiet() {
+        warned = true;
+    }
+
     void follow(Origin input) {
         origin = input;
     }

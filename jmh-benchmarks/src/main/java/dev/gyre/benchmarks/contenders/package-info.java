@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.contenders;
+
+import org.jspecify.annotations.NullMarked;

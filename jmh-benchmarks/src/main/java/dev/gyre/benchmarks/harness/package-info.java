@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.harness;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.report;
+
+import org.jspecify.annotations.NullMarked;
