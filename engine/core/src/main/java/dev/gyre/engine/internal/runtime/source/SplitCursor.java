@@ -88,7 +88,11 @@ public final class SplitCursor implements AutoCloseable {
         while (records < taken) {
             try {
                 if (next() == null) {
-                    throw changed();
+                    if (source.replayable()) {
+                        throw changed();
+                    }
+                    // The journal holds the rows that were taken, and the source has lost the rest.
+                    return;
                 }
             } catch (BadRecordException setAside) {
                 // It was set aside when it was first read.

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.internal.socket;
+
+import org.jspecify.annotations.NullMarked;
