@@ -24,6 +24,7 @@
     <module>io/kafka</module>
     <module>io/kafka-local</module>
     <module>io/local</module>
+    <module>io/jdbc</module>
     <module>engine/embedded</module>
     <module>io/delta</module>
     <module>engine/models</module>
@@ -84,6 +85,11 @@
       <dependency>
         <groupId>dev.gyre</groupId>
         <artifactId>gyre-io-local</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
+        <artifactId>gyre-io-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -267,6 +273,16 @@
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
         <version>3.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.13</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.3.232</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

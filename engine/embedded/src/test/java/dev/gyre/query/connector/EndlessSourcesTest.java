@@ -9,6 +9,7 @@ import dev.gyre.StreamingQuery;
 import dev.gyre.Trigger;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EndlessSourcesTest {
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
     private final BlockingQueue<Object> values = new LinkedBlockingQueue<>();
 
     private Object next() throws InterruptedException {
@@ -30,7 +33,7 @@ class EndlessSourcesTest {
     private static DataFrame lines(Gyre gyre, int port) {
         return gyre.readStream()
                 .format("socket")
-                .option("host", "127.0.0.1")
+                .option("host", LOOPBACK.getHostAddress())
                 .option("port", port)
                 .option("includeTimestamp", true)
                 .load();
@@ -38,7 +41,7 @@ class EndlessSourcesTest {
 
     @Test
     void linesArriveWholeAndBadOnesFollowOnError(@TempDir Path checkpoint) throws Exception {
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        try (ServerSocket server = new ServerSocket(0, 1, LOOPBACK);
                 Gyre gyre = Gyre.builder().config("gyre.maxRowBytes", "2000").create()) {
             for (Trigger trigger : List.of(Trigger.continuous("1 second"), Trigger.processingTime("0 seconds"))) {
                 StreamingQuery query = lines(gyre, server.getLocalPort())
@@ -67,11 +70,11 @@ class EndlessSourcesTest {
     void aServerThatIsNotThereIsNamed() throws IOException {
         try (Socket bound = new Socket();
                 Gyre gyre = Gyre.create()) {
-            bound.bind(new java.net.InetSocketAddress("127.0.0.1", 0));
+            bound.bind(new InetSocketAddress(LOOPBACK, 0));
             int port = bound.getLocalPort();
             assertThatThrownBy(() ->
                             lines(gyre, port).writeStream().foreach(row -> {}).start())
-                    .hasMessageContaining("Cannot connect to 127.0.0.1:" + port);
+                    .hasMessageContaining("Cannot connect to " + LOOPBACK.getHostAddress() + ":" + port);
         }
     }
 

@@ -92,6 +92,14 @@ public abstract class FileConnector implements Connector {
                     "Files in %s can only be appended to. Use the output mode append, or foreachBatch."
                             .formatted(format()));
         }
+        requireDistinctNames(schema);
+        Partitioner partitioner = new Partitioner(schema, context);
+        checkColumns(partitioner.dataColumns());
+        return new FileSink(format(), context, partitioner, encoder(partitioner.dataColumns(), context));
+    }
+
+    /** Refuses columns that a destination could not tell apart. */
+    public static void requireDistinctNames(StructType schema) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : schema.fieldNames()) {
             if (!names.add(name)) {
@@ -99,8 +107,5 @@ public abstract class FileConnector implements Connector {
                         "COLUMN_ALREADY_EXISTS", "Two columns are named %s. Rename one with AS.".formatted(name));
             }
         }
-        Partitioner partitioner = new Partitioner(schema, context);
-        checkColumns(partitioner.dataColumns());
-        return new FileSink(format(), context, partitioner, encoder(partitioner.dataColumns(), context));
     }
 }

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.io.jdbc.internal;
+
+import org.jspecify.annotations.NullMarked;
