@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.IoUtil;
@@ -176,6 +177,23 @@ class RecoveryTest {
                 .start();
         assertThat(replayed).hasToString("[[null, 7]]");
         assertThat(sender.lastSequence()).isEqualTo(1);
+    }
+
+    @Test
+    void anInputCannotBeRenamedWhileTheJournalHoldsItsRows(@TempDir Path state) {
+        Sender old = gyre.input("old", "n BIGINT").sender();
+        gyre.input("renamed", "n BIGINT");
+        List<Long> seen = new ArrayList<>();
+        Function<String, DataStreamWriter> reading = input -> Queries.continuous(gyre, "SELECT n FROM " + input, "ring")
+                .option("checkpointLocation", state.toString());
+        StreamingQuery first = reading.apply("old").start();
+        old.setLong(0, 7).send();
+        crash(first);
+
+        assertThatThrownBy(reading.apply("renamed")::start).hasMessageContainingAll("input:old", "Start the old query");
+        reading.apply("old").foreach(row -> seen.add(row.getLong(0))).start().stop();
+        assertThat(seen).containsExactly(7L);
+        assertThat(reading.apply("renamed").start().isActive()).isTrue();
     }
 
     @Test

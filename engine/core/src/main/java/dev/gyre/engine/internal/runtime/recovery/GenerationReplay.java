@@ -2,6 +2,7 @@ package dev.gyre.engine.internal.runtime.recovery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gyre.api.GyreException;
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.engine.internal.runtime.ring.Events;
@@ -94,6 +95,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
         int stream = streamsNow[Events.stream(stored)];
         boolean sameSchema = stream != GONE && sameSchema(Events.stream(stored), stream);
         if (stream == GONE) {
+            refuseToLose(stored);
             skip(Events.kind(stored) == Events.REREAD ? Events.number(stored, 0) : 1);
         } else if (Events.kind(stored) == Events.REREAD) {
             reread(stream, Events.number(stored, 0), Events.number(stored, 1), sameSchema);
@@ -104,6 +106,18 @@ final class GenerationReplay implements SplitCursor.Receiver {
                 migrate(stored, stream);
             }
             apply(stored.retag(Events.tag(stored.tag(), stream)));
+        }
+    }
+
+    /** A source that has been removed still has its rows. A sender was told that its rows were safe here. */
+    private void refuseToLose(Entry stored) {
+        if (Events.kind(stored) == Events.ROW && !Events.has(stored, Events.FROM_SPLIT)) {
+            throw new GyreException(
+                    "STATE_SCHEMA_NOT_COMPATIBLE",
+                    ("The journal holds rows of %s that are not yet committed, and this query does not read that input. Start"
+                                    + " the old query once and stop it, and then remove or rename the input.")
+                            .formatted(
+                                    before.streams().get(Events.stream(stored)).key()));
         }
     }
 

@@ -77,7 +77,9 @@ public final class MicroBatchTrigger implements Agent {
         if (!asked && untilDueNanos() > 0 && !journalFilling.getAsBoolean()) {
             return 0;
         }
+        long lookNanos = scheduler.nanoTime();
         List<Part> parts = discover();
+        polling.lookedSince(lookNanos);
         boolean read = !parts.isEmpty() || cursors.stream().anyMatch(SplitCursor::isOpen);
         boolean forced = barriers.needsAnotherBatch() || clockMoved(asked);
         boolean wanted = read || forced || barriers.dirty();

@@ -69,7 +69,10 @@ public final class SourceReader implements Agent {
                 return 1;
             }
         }
-        if (waiting.addAll(cursor.source().discover())) {
+        long lookNanos = driving.intake().scheduler().nanoTime();
+        waiting.addAll(cursor.source().discover());
+        polling.lookedSince(lookNanos);
+        if (!waiting.isEmpty()) {
             return 1;
         }
         if (caughtUpWith == request) {
