@@ -26,8 +26,9 @@ final class FunctionReference {
 
             - A value that a function cannot take fails its row, and `onError` says what happens then. A constant pattern, format
               or zone that is wrong is refused before the first row.
-            - No result can be longer than `gyre.maxRowBytes`. A regular expression may read `gyre.maxRegexSteps` characters to
-              match one text, backtracking included; beyond that, or if it overflows the stack, its row fails.
+            - No result can be longer than `gyre.maxRowBytes`. A regular expression may read `gyre.maxMatchSteps` characters to
+              match one text, backtracking included; beyond that, or if it overflows the stack, its row fails. The same limit holds
+              for `LIKE`, `levenshtein`, `jaro_winkler_similarity`, `instr` and `substring_index`.
             - The functions of strings, patterns, times, formats, mathematics, hashes and collections allocate nothing for a row
               in steady state, unless the entry says so.
             - Spark's functions of types that Gyre lacks (`TIME`, `VARIANT`, geometries, collations) are absent. So are those of

@@ -6,9 +6,9 @@ public enum Limit {
     NESTING("gyre.maxNesting", 200),
     SQL_BYTES("gyre.maxSqlBytes", 1L << 20),
     WINDOWS_PER_ROW("gyre.maxWindowsPerRow", 10_000),
-    /** How many characters a regular expression may read, backtracking included, to match one text. */
-    REGEX_STEPS("gyre.maxRegexSteps", 200_000_000),
     MODEL_BYTES("gyre.maxModelBytes", 256L << 20),
+    /** How many characters one call may compare, where that can be far more than its texts have. */
+    MATCH_STEPS("gyre.maxMatchSteps", 200_000_000),
     /** The native memory of one query's state. More than this spills to disk. */
     STATE_MEMORY_BYTES("gyre.maxStateMemoryBytes", 4L << 30),
     STATE_DISK_BYTES("gyre.maxStateDiskBytes", 256L << 30),

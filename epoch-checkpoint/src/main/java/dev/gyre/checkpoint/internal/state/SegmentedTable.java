@@ -1,5 +1,6 @@
 package dev.gyre.checkpoint.internal.state;
 
+import dev.gyre.checkpoint.internal.memory.HeapShare;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentedTable extends NamedState {
     /** The time of no segment, which is after all others. */
     public static final long NONE = Long.MAX_VALUE;
+
+    /** About what its objects take, with its entries in the two maps. */
+    private static final int HEAP_BYTES_OF_SEGMENT = 256;
 
     private final NavigableMap<Long, Keyspace> inOrder = new TreeMap<>();
     /** The same again, for a row to look in without boxing its time. */
@@ -76,6 +80,10 @@ public final class SegmentedTable extends NamedState {
     Keyspace open(long time) {
         Keyspace segment = byTime.get(time);
         if (segment == null) {
+            HeapShare.require(
+                    (byTime.size() + 1L) * HEAP_BYTES_OF_SEGMENT,
+                    "The open windows of one aggregation",
+                    "Use longer windows or a shorter watermark delay");
             segment = store.catalog.declareSegment(this, time, lastRows());
             lastMade = segment;
             add(time, segment);

@@ -1,6 +1,7 @@
 package dev.gyre.checkpoint.internal.state;
 
 import dev.gyre.checkpoint.internal.memory.Arena;
+import dev.gyre.checkpoint.internal.memory.LongArray;
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import java.util.List;
 import java.util.Objects;
@@ -86,6 +87,11 @@ public final class StateStore implements AutoCloseable {
     /** Drops a table or queue, if there is one. Its cursors are then useless. */
     public void drop(String name) {
         catalog.drop(name);
+    }
+
+    /** An empty array under this store's budget, which no snapshot holds and which is freed with the store. */
+    public LongArray workingArray() {
+        return new LongArray(arena);
     }
 
     /** All the native memory that the store holds, spilled or not. Any thread may ask. */

@@ -1,16 +1,13 @@
 package dev.gyre.operators.internal.join;
 
+import dev.gyre.checkpoint.internal.memory.LongArray;
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.row.BinaryRow;
-import dev.gyre.operators.internal.sort.IndexSort;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.agrona.collections.IntArrayList;
-import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * row number | row |
  * </pre>
  *
- * The tree itself is on the heap, at 32 bytes a row.
+ * The tree takes 32 bytes a row once it is built, and spills with the rows.
  */
 public final class RangedTable implements LookupTable {
     private final StateStore store;
@@ -35,13 +32,14 @@ public final class RangedTable implements LookupTable {
     private final RangeEnd start;
     private final RangeEnd end;
     private final int columns;
-    private final IntArrayList groupOfRow = new IntArrayList();
-    private final LongArrayList startOfRow = new LongArrayList();
-    private final LongArrayList endOfRow = new LongArrayList();
+    private final LongArray groupOfRow;
+    private final LongArray startOfRow;
+    private final LongArray endOfRow;
+    private final LongArray firstNodeOfGroup;
+    private final LongArray rowOfNode;
+    private final LongArray highestEndBelow;
     private int groupCount;
-    private int[] firstNodeOfGroup = {};
-    private int[] rowOfNode = {};
-    private long[] highestEndBelow = {};
+    private int size;
 
     public RangedTable(List<RowKey.Part> key, RangeCondition range, int columns, OperatorContext context) {
         this.store = context.state();
@@ -53,6 +51,12 @@ public final class RangedTable implements LookupTable {
         this.start = new RangeEnd(range.tableStart(), Long.MIN_VALUE, context);
         this.end = new RangeEnd(range.tableEnd(), Long.MAX_VALUE, context);
         this.columns = columns;
+        this.groupOfRow = store.workingArray();
+        this.startOfRow = store.workingArray();
+        this.endOfRow = store.workingArray();
+        this.firstNodeOfGroup = store.workingArray();
+        this.rowOfNode = store.workingArray();
+        this.highestEndBelow = store.workingArray();
     }
 
     @Override
@@ -63,32 +67,60 @@ public final class RangedTable implements LookupTable {
         if (key.findOrCreate(group, Integer.BYTES)) {
             group.value().putInt(0, groupCount++);
         }
-        groupOfRow.addInt(group.value().getInt(0));
-        stored.findOrCreate(startOfRow.size(), row.length());
+        append(groupOfRow, group.value().getInt(0));
+        append(startOfRow, start.value());
+        append(endOfRow, end.value());
+        append(rowOfNode, size);
+        stored.findOrCreate(size, row.length());
         stored.value().putBytes(0, row.buffer(), row.offset(), row.length());
-        startOfRow.addLong(start.value());
-        endOfRow.addLong(end.value());
+        size = Math.incrementExact(size);
+    }
+
+    private void append(LongArray column, long value) {
+        column.resize(size + 1L);
+        column.set(size, value);
     }
 
     @Override
     public void freeze() {
-        int size = groupOfRow.size();
-        rowOfNode = IntStream.range(0, size).toArray();
-        IndexSort.sort(rowOfNode, new int[size], size, this::compareRows);
-        firstNodeOfGroup = new int[groupCount + 1];
+        highestEndBelow.resize(size);
+        sortNodes(0, size, highestEndBelow);
+        firstNodeOfGroup.resize(groupCount + 1L);
+        firstNodeOfGroup.set(0, 0);
         for (int node = 0; node < size; node++) {
-            firstNodeOfGroup[groupOfRow.getInt(rowOfNode[node]) + 1] = node + 1;
+            firstNodeOfGroup.set(groupOfRow.get(rowOfNode.get(node)) + 1, node + 1L);
         }
-        highestEndBelow = new long[size];
+        groupOfRow.release();
         for (int i = 0; i < groupCount; i++) {
-            findHighestEnd(firstNodeOfGroup[i], firstNodeOfGroup[i + 1]);
+            findHighestEnd(firstNode(i), firstNode(i + 1));
         }
         store.freeze();
     }
 
-    private int compareRows(int first, int second) {
-        int byGroup = Integer.compare(groupOfRow.getInt(first), groupOfRow.getInt(second));
-        return byGroup != 0 ? byGroup : Long.compare(startOfRow.getLong(first), startOfRow.getLong(second));
+    private int firstNode(int groupNumber) {
+        return (int) firstNodeOfGroup.get(groupNumber);
+    }
+
+    /** A stable merge sort by group and start, in memory that may spill. */
+    private void sortNodes(int from, int to, LongArray lowerHalf) {
+        if (to - from > 1) {
+            int middle = (from + to) >>> 1;
+            sortNodes(from, middle, lowerHalf);
+            sortNodes(middle, to, lowerHalf);
+            for (int node = from; node < middle; node++) {
+                lowerHalf.set(node, rowOfNode.get(node));
+            }
+            int upper = middle;
+            for (int lower = from, node = from; lower < middle; node++) {
+                boolean overtakes = upper < to && precedes(rowOfNode.get(upper), lowerHalf.get(lower));
+                rowOfNode.set(node, overtakes ? rowOfNode.get(upper++) : lowerHalf.get(lower++));
+            }
+        }
+    }
+
+    private boolean precedes(long first, long second) {
+        int byGroup = Long.compare(groupOfRow.get(first), groupOfRow.get(second));
+        return byGroup != 0 ? byGroup < 0 : startOfRow.get(first) < startOfRow.get(second);
     }
 
     private long findHighestEnd(int from, int to) {
@@ -97,8 +129,9 @@ public final class RangedTable implements LookupTable {
         }
         int root = (from + to) >>> 1;
         long below = Math.max(findHighestEnd(from, root), findHighestEnd(root + 1, to));
-        highestEndBelow[root] = Math.max(below, endOfRow.getLong(rowOfNode[root]));
-        return highestEndBelow[root];
+        long highest = Math.max(below, endOfRow.get(rowOfNode.get(root)));
+        highestEndBelow.set(root, highest);
+        return highest;
     }
 
     @Override
@@ -127,14 +160,14 @@ public final class RangedTable implements LookupTable {
             depth = 0;
             if (key.find(found)) {
                 int number = found.value().getInt(0);
-                descend(firstNodeOfGroup[number], firstNodeOfGroup[number + 1]);
+                descend(firstNode(number), firstNode(number + 1));
             }
         }
 
         private void descend(int from, int to) {
             for (int limit = to; from < limit; ) {
                 int root = (from + limit) >>> 1;
-                if (highestEndBelow[root] < endAtLeast) {
+                if (highestEndBelow.get(root) < endAtLeast) {
                     return;
                 }
                 roots[depth] = root;
@@ -147,13 +180,13 @@ public final class RangedTable implements LookupTable {
         public @Nullable BinaryRow next() {
             while (depth > 0) {
                 int root = roots[--depth];
-                int number = rowOfNode[root];
-                if (startOfRow.getLong(number) > startAtMost) {
+                long number = rowOfNode.get(root);
+                if (startOfRow.get(number) > startAtMost) {
                     depth = 0;
                     return null;
                 }
                 descend(root + 1, limits[depth]);
-                if (endOfRow.getLong(number) >= endAtLeast) {
+                if (endOfRow.get(number) >= endAtLeast) {
                     bytes.find(number);
                     return row.wrap(bytes.value(), 0, bytes.value().capacity());
                 }

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a row can ask of a function is bounded, and a constant that is wrong is refused before the first row. */
 class FunctionLimitsTest {
-    private static final Settings SETTINGS = new Settings(ZoneOffset.UTC, Map.of(Limit.REGEX_STEPS, 1_000_000L));
+    private static final Settings SETTINGS = new Settings(ZoneOffset.UTC, Map.of(Limit.MATCH_STEPS, 1_000_000L));
     private static final StructType SCHEMA = StructType.fromDDL("text STRING, count INT");
     private static final Expression TEXT = ColumnRef.of(SCHEMA, 0);
     private static final Expression COUNT = ColumnRef.of(SCHEMA, 1);
@@ -89,8 +89,31 @@ class FunctionLimitsTest {
     void aRegularExpressionThatBacktracksWithoutEndFailsOnlyItsRow() {
         Evaluator evaluator = compile(call("rlike", TEXT, Literal.of("^(.*a){20}$")));
 
-        assertFailsRow(evaluator, row("a".repeat(60) + "!", 0), "gyre.maxRegexSteps");
+        assertFailsRow(evaluator, row("a".repeat(60) + "!", 0), "gyre.maxMatchSteps");
         assertThat(evaluator.evaluate(row("a".repeat(3), 0)).getBoolean()).isFalse();
+    }
+
+    static Stream<Expression> callsThatCompareEachCharacterWithMany() {
+        Literal other = Literal.of("a".repeat(2_000));
+        Literal pattern = Literal.of("%" + "a_".repeat(1_000) + "b%");
+        Literal often = new Literal(Integer.MAX_VALUE, DataType.INT);
+        return Stream.of(
+                call("levenshtein", TEXT, other),
+                call("levenshtein", TEXT, other, often),
+                call("jaro_winkler_similarity", TEXT, other),
+                call("like", TEXT, pattern),
+                call("ilike", TEXT, pattern),
+                call("substring_index", TEXT, other, often),
+                call("instr", TEXT, other, new Literal(1, DataType.INT), often));
+    }
+
+    @ParameterizedTest
+    @MethodSource("callsThatCompareEachCharacterWithMany")
+    void tooManyComparisonsFailOnlyTheirRow(Expression call) {
+        Evaluator evaluator = compile(call);
+
+        assertFailsRow(evaluator, row("a".repeat(10_000), 0), "gyre.maxMatchSteps");
+        assertThat(evaluator.evaluate(row("abc", 0)).isNull()).isFalse();
     }
 
     @ParameterizedTest

@@ -1,8 +1,10 @@
 package dev.gyre.engine.internal.planner;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.CheckpointException;
 import dev.gyre.checkpoint.internal.memory.MemoryBudget;
 import dev.gyre.checkpoint.internal.state.StateStore;
+import dev.gyre.engine.internal.Failures;
 import dev.gyre.engine.internal.dataflow.MemoryRelation;
 import dev.gyre.engine.internal.dataflow.RelationReader;
 import dev.gyre.engine.internal.dataflow.StoredResource;
@@ -32,12 +34,12 @@ import dev.gyre.operators.internal.stateful.OperatorCounters;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,7 @@ public final class BatchRunner {
     private final PlanningContext planning;
     private final ExpressionCompiler compiler;
     private final MemoryBudget budget;
-    private final IdentityHashMap<Plan, @Nullable List<BinaryRow>> kept = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, @Nullable KeptRows> kept = new IdentityHashMap<>();
 
     /** Takes the seed of random functions, and what {@code current_timestamp} gives. */
     BatchRunner(Settings settings, RelationReader reader, long seed, long clockMicros) {
@@ -83,10 +85,14 @@ public final class BatchRunner {
 
     /** Runs the table's side of a join, and indexes the result. */
     LoadedTable load(TableJoin lookup) {
+        return load(lookup, this::runWhole);
+    }
+
+    private LoadedTable load(TableJoin lookup, BiConsumer<Plan, Operator> runner) {
         StateStore store = new StateStore(budget);
         try {
             LookupTable table = lookup.spec().newTable(context(store));
-            run(lookup.table(), table);
+            runner.accept(lookup.table(), table);
             table.freeze();
             return new LoadedTable(table, store);
         } catch (RuntimeException | Error failure) {
@@ -110,26 +116,32 @@ public final class BatchRunner {
                 }
             }
         }
-        run(plan, result);
+        try {
+            run(plan, result);
+        } catch (CheckpointException stateFailure) {
+            throw Failures.of(stateFailure);
+        } finally {
+            kept.values().forEach(CloseHelper::close);
+            kept.clear();
+        }
     }
 
     private void run(Plan plan, Operator next) {
         if (kept.containsKey(plan)) {
-            read(new LocalRelation(plan.schema(), keptRows(plan)), next);
+            keptRows(plan).replay(numbering(next));
         } else {
             compute(plan, next);
         }
     }
 
-    private List<BinaryRow> keptRows(Plan plan) {
-        List<BinaryRow> known = kept.get(plan);
-        if (known != null) {
-            return known;
+    private KeptRows keptRows(Plan plan) {
+        KeptRows known = kept.get(plan);
+        if (known == null) {
+            known = new KeptRows(plan.schema().size(), budget);
+            kept.put(plan, known);
+            compute(plan, known);
         }
-        List<BinaryRow> computed = new ArrayList<>();
-        compute(plan, row -> computed.add(row.copy()));
-        kept.put(plan, computed);
-        return computed;
+        return known;
     }
 
     private void compute(Plan plan, Operator next) {
@@ -156,11 +168,15 @@ public final class BatchRunner {
         }
     }
 
-    private void read(Relation relation, Operator next) {
-        Operator numbered = row -> {
+    private Operator numbering(Operator next) {
+        return row -> {
             rows.moveTo(rows.position() + 1);
             next.onRow(row);
         };
+    }
+
+    private void read(Relation relation, Operator next) {
+        Operator numbered = numbering(next);
         if (relation instanceof ConnectorRelation connected) {
             reader.read(connected, numbered);
         } else if (relation instanceof LocalRelation local) {
@@ -171,7 +187,7 @@ public final class BatchRunner {
     }
 
     private void join(TableJoin lookup, Operator next) {
-        try (LoadedTable loaded = load(lookup)) {
+        try (LoadedTable loaded = load(lookup, this::run)) {
             LookupJoin join = new LookupJoin(lookup.spec(), context(loaded.store()), next);
             join.use(loaded.table());
             run(lookup.input(), join);

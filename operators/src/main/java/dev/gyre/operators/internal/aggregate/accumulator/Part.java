@@ -1,6 +1,7 @@
 package dev.gyre.operators.internal.aggregate.accumulator;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.memory.HeapShare;
 import dev.gyre.operators.internal.row.Slice;
 
 /**
@@ -17,6 +18,9 @@ public final class Part {
 
     private static final int CAPACITY = 4;
     private static final int LENGTH = 8;
+
+    /** A cell grows on the heap, beside its old bytes, and some results are computed from a copy. */
+    private static final int HEAP_COPIES = 2;
 
     private Part() {}
 
@@ -69,12 +73,17 @@ public final class Part {
         long wanted = Math.max((needed + Long.BYTES - 1) & -Long.BYTES, 2L * capacity);
         int start = start(cell, at);
         boolean last = start + capacity == cell.length();
-        if ((last ? start : cell.length()) + wanted > Cell.MAX_BYTES) {
+        long cellBytes = (last ? start : cell.length()) + wanted;
+        if (cellBytes > Cell.MAX_BYTES) {
             throw new GyreException(
                     "GROUP_TOO_LARGE",
                     "The aggregates of one group need more than %d bytes. Group by more columns, or use an approximate aggregate."
                             .formatted(Cell.MAX_BYTES));
         }
+        HeapShare.require(
+                HEAP_COPIES * cellBytes,
+                "The aggregates of one group",
+                "Group by more columns or use an approximate aggregate");
         if (last) {
             cell.extend((int) wanted - capacity);
         } else {

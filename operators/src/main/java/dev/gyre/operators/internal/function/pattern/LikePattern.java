@@ -2,6 +2,7 @@ package dev.gyre.operators.internal.function.pattern;
 
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.function.text.Bytes;
+import dev.gyre.operators.internal.function.text.Steps;
 import dev.gyre.operators.internal.function.text.Utf8;
 import dev.gyre.operators.internal.row.Slice;
 import java.util.ArrayList;
@@ -9,7 +10,8 @@ import java.util.List;
 
 /**
  * A compiled {@code LIKE} pattern. The parts between its percent signs each match a fixed number of characters, so the
- * leftmost match of each is the best, and nothing is ever tried twice.
+ * leftmost match of each is the best, and nothing is ever tried twice. A part with {@code _} may still be tried at every
+ * place, so the work is counted.
  */
 final class LikePattern {
     /** Some bytes, and then so many characters of any kind. */
@@ -18,10 +20,11 @@ final class LikePattern {
     /** What lies between two percent signs. */
     private record Part(List<Run> runs, int characters) {
         /** The end of a match that starts at {@code from}, or {@link Bytes#NOT_FOUND}. */
-        int matchAt(Slice text, int from) {
+        int matchAt(Slice text, int from, Steps steps) {
             int at = from;
             for (int i = 0; i < runs.size(); i++) {
                 Run run = runs.get(i);
+                steps.take((long) run.literal.length() + run.wildcards);
                 if (!Bytes.matchesAt(text, at, run.literal)) {
                     return Bytes.NOT_FOUND;
                 }
@@ -37,11 +40,11 @@ final class LikePattern {
         }
 
         /** The end of the first match at or after {@code from}, or {@link Bytes#NOT_FOUND}. */
-        int find(Slice text, int from) {
+        int find(Slice text, int from, Steps steps) {
             Slice first = runs.get(0).literal;
             int start = Bytes.indexOf(text, first, from);
             while (start != Bytes.NOT_FOUND) {
-                int end = matchAt(text, start);
+                int end = matchAt(text, start, steps);
                 if (end != Bytes.NOT_FOUND || start == text.length()) {
                     return end;
                 }
@@ -50,12 +53,12 @@ final class LikePattern {
             return Bytes.NOT_FOUND;
         }
 
-        boolean matchesEnd(Slice text, int notBefore) {
+        boolean matchesEnd(Slice text, int notBefore, Steps steps) {
             int start = text.length();
             for (int i = 0; i < characters && start > notBefore; i++) {
                 start = Utf8.previous(text, start);
             }
-            return start >= notBefore && matchAt(text, start) == text.length();
+            return start >= notBefore && matchAt(text, start, steps) == text.length();
         }
     }
 
@@ -81,16 +84,16 @@ final class LikePattern {
         parts.add(part.build());
     }
 
-    boolean matches(Slice text) {
+    boolean matches(Slice text, Steps steps) {
         int last = parts.size() - 1;
-        int at = parts.get(0).matchAt(text, 0);
+        int at = parts.get(0).matchAt(text, 0, steps.reset());
         if (last == 0) {
             return at == text.length();
         }
         for (int i = 1; i < last && at != Bytes.NOT_FOUND; i++) {
-            at = parts.get(i).find(text, at);
+            at = parts.get(i).find(text, at, steps);
         }
-        return at != Bytes.NOT_FOUND && parts.get(last).matchesEnd(text, at);
+        return at != Bytes.NOT_FOUND && parts.get(last).matchesEnd(text, at, steps);
     }
 
     private static int escaped(int[] characters, int at, String pattern) {

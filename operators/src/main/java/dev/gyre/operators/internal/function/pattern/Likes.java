@@ -5,6 +5,7 @@ import dev.gyre.operators.internal.function.CallSite;
 import dev.gyre.operators.internal.function.Constant;
 import dev.gyre.operators.internal.function.Scalar;
 import dev.gyre.operators.internal.function.text.Casing;
+import dev.gyre.operators.internal.function.text.Steps;
 import dev.gyre.operators.internal.function.text.TextCache;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.row.SliceBuilder;
@@ -44,23 +45,28 @@ public final class Likes {
             doc =
                     "Whether the whole text matches a pattern in which `_` is any character and `%` any number of them. Also "
                             + "`text LIKE pattern ESCAPE escape`; the default escape is a backslash.")
-    public static boolean like(Slice text, Slice pattern, Compiled patterns) {
-        return patterns.get(pattern).matches(text);
+    public static boolean like(Slice text, Slice pattern, Compiled patterns, Steps steps) {
+        return patterns.get(pattern).matches(text, steps);
     }
 
     @Scalar(name = "like")
-    public static boolean like(Slice text, Slice pattern, @Constant Slice escape, Compiled patterns) {
-        return like(text, pattern, patterns);
+    public static boolean like(Slice text, Slice pattern, @Constant Slice escape, Compiled patterns, Steps steps) {
+        return like(text, pattern, patterns, steps);
     }
 
     @Scalar(name = "ilike", doc = "As `like`, ignoring case.")
-    public static boolean ilike(Slice text, Slice pattern, CompiledLower patterns, SliceBuilder lower) {
-        return patterns.get(pattern).matches(Casing.lower(text, lower));
+    public static boolean ilike(Slice text, Slice pattern, CompiledLower patterns, SliceBuilder lower, Steps steps) {
+        return patterns.get(pattern).matches(Casing.lower(text, lower), steps);
     }
 
     @Scalar(name = "ilike")
     public static boolean ilike(
-            Slice text, Slice pattern, @Constant Slice escape, CompiledLower patterns, SliceBuilder lower) {
-        return ilike(text, pattern, patterns, lower);
+            Slice text,
+            Slice pattern,
+            @Constant Slice escape,
+            CompiledLower patterns,
+            SliceBuilder lower,
+            Steps steps) {
+        return ilike(text, pattern, patterns, lower, steps);
     }
 }

@@ -24,7 +24,7 @@ public final class Regex {
     /** For a call whose second argument is the expression. */
     public Regex(CallSite site) {
         matchers = new TextCache<>(Regex::compile, site, 1);
-        text = new MeteredText(site.settings().limit(Limit.REGEX_STEPS));
+        text = new MeteredText(site.settings().limit(Limit.MATCH_STEPS));
     }
 
     private static Matcher compile(String expression) {
@@ -128,7 +128,7 @@ public final class Regex {
             if (++reads > maxReads) {
                 throw new DataException(
                         "REGEX_TOO_COMPLEX",
-                        Limit.REGEX_STEPS.exceeded("The backtracking of a regular expression", maxReads));
+                        Limit.MATCH_STEPS.exceeded("The backtracking of a regular expression", maxReads));
             }
             return chars.charAt(index);
         }

@@ -39,24 +39,29 @@ public final class Searching {
 
     @Scalar(name = "instr", canFail = false)
     public static int instr(Slice text, Slice part, int start) {
-        return instr(text, part, start, 1);
+        if (start == 0) {
+            return 0;
+        }
+        return part.length() == 0 ? 1 : position(text, next(text, part, offsetOf(text, start), start > 0));
     }
 
     @Scalar(name = "instr")
-    public static int instr(Slice text, Slice part, int start, int occurrence) {
+    public static int instr(Slice text, Slice part, int start, int occurrence, Steps steps) {
         if (occurrence <= 0) {
             throw DataException.about(
                     "INVALID_PARAMETER_VALUE.OCCURRENCE", "Occurrences count from 1, so there is no {}.", occurrence);
         }
-        if (start == 0) {
-            return 0;
+        if (start == 0 || part.length() == 0) {
+            return instr(text, part, start);
         }
-        if (part.length() == 0) {
-            return 1;
-        }
-        int skipped = start > 0 ? start - 1 : Utf8.length(text) + start;
-        int from = skipped < 0 ? -1 : Utf8.skip(text, 0, skipped);
-        return position(text, occurrence(text, part, from, start > 0 ? occurrence : -occurrence));
+        return position(
+                text, occurrence(text, part, offsetOf(text, start), start > 0 ? occurrence : -occurrence, steps));
+    }
+
+    /** The offset of a position that counts from 1 or, if negative, from the end; -1 if it is before the text. */
+    private static int offsetOf(Slice text, int position) {
+        int skipped = position > 0 ? position - 1 : Utf8.length(text) + position;
+        return skipped < 0 ? -1 : Utf8.skip(text, 0, skipped);
     }
 
     @Scalar(
@@ -100,16 +105,22 @@ public final class Searching {
     }
 
     /** The offset of the {@code count}th match, searching back if that is negative. Matches may overlap. */
-    static int occurrence(Slice text, Slice part, int from, int count) {
+    static int occurrence(Slice text, Slice part, int from, int count, Steps steps) {
+        steps.reset();
         int step = Integer.signum(count);
         int at = from - step;
         for (int found = 0; found != count; found += step) {
-            at = step > 0 ? Bytes.indexOf(text, part, at + 1) : Bytes.lastIndexOf(text, part, at - 1);
+            steps.take(part.length());
+            at = next(text, part, at + step, step > 0);
             if (at == Bytes.NOT_FOUND) {
                 break;
             }
         }
         return at;
+    }
+
+    private static int next(Slice text, Slice part, int from, boolean forwards) {
+        return forwards ? Bytes.indexOf(text, part, from) : Bytes.lastIndexOf(text, part, from);
     }
 
     private static int position(Slice text, int offset) {

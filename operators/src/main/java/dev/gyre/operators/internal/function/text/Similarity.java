@@ -50,24 +50,24 @@ public final class Similarity {
 
     @Scalar(
             name = "levenshtein",
-            canFail = false,
             doc =
                     "How many characters must be added, removed or changed to turn one string into the other; -1 if that is more "
                             + "than the threshold.")
-    public static int levenshtein(Slice left, Slice right, Numbers lefts, Numbers rights, Numbers costs) {
-        return levenshtein(left, right, Integer.MAX_VALUE, lefts, rights, costs);
+    public static int levenshtein(Slice left, Slice right, Numbers lefts, Numbers rights, Numbers costs, Steps steps) {
+        return levenshtein(left, right, Integer.MAX_VALUE, lefts, rights, costs, steps);
     }
 
     /** Keeps one row of the table of distances, and of it only the band that is within the threshold of the diagonal. */
-    @Scalar(name = "levenshtein", canFail = false)
+    @Scalar(name = "levenshtein")
     public static int levenshtein(
-            Slice left, Slice right, int threshold, Numbers lefts, Numbers rights, Numbers costs) {
+            Slice left, Slice right, int threshold, Numbers lefts, Numbers rights, Numbers costs, Steps steps) {
         int[] from = lefts.decode(left);
         int[] to = rights.decode(right);
         if (Math.abs(lefts.size - rights.size) > threshold) {
             return -1;
         }
         int band = Math.min(threshold, Math.max(lefts.size, rights.size));
+        steps.reset().take(lefts.size * Math.min(rights.size, 2L * band + 1));
         int[] row = costs.resize(rights.size + 1);
         for (int j = 0; j <= rights.size; j++) {
             row[j] = j;
@@ -85,18 +85,16 @@ public final class Similarity {
         return row[rights.size] <= threshold ? row[rights.size] : -1;
     }
 
-    @Scalar(
-            name = "jaro_winkler_similarity",
-            canFail = false,
-            doc = "From 0, for strings with nothing in common, to 1 for equal ones.")
+    @Scalar(name = "jaro_winkler_similarity", doc = "From 0, for strings with nothing in common, to 1 for equal ones.")
     public static double jaroWinkler(
-            Slice left, Slice right, Numbers lefts, Numbers rights, Numbers leftMatches, Numbers taken) {
+            Slice left, Slice right, Numbers lefts, Numbers rights, Numbers leftMatches, Numbers taken, Steps steps) {
         if (left.sameBytes(right)) {
             return 1;
         }
         int[] from = lefts.decodeChars(left);
         int[] to = rights.decodeChars(right);
         int reach = Math.max(0, Math.max(lefts.size, rights.size) / 2 - 1);
+        steps.reset().take(lefts.size * Math.min(rights.size, 2L * reach + 1));
         int[] matched = leftMatches.resize(lefts.size);
         int[] isTaken = taken.resize(rights.size);
         Arrays.fill(isTaken, 0, rights.size, 0);

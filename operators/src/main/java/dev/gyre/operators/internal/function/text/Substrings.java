@@ -55,14 +55,13 @@ public final class Substrings {
 
     @Scalar(
             name = "substring_index",
-            canFail = false,
             doc =
                     "What precedes the `count`th delimiter or, if `count` is negative, what follows the `count`th from the end.")
-    public static Slice substringIndex(Slice text, Slice delimiter, int count, @Scratch Slice view) {
+    public static Slice substringIndex(Slice text, Slice delimiter, int count, @Scratch Slice view, Steps steps) {
         if (count == 0 || delimiter.length() == 0) {
             return view.wrap(text, 0, 0);
         }
-        int at = Searching.occurrence(text, delimiter, count > 0 ? 0 : text.length(), count);
+        int at = Searching.occurrence(text, delimiter, count > 0 ? 0 : text.length(), count, steps);
         if (at == Bytes.NOT_FOUND) {
             return text;
         }

@@ -13,6 +13,7 @@ class SimilarityTest {
     private final Numbers lefts = new Numbers();
     private final Numbers rights = new Numbers();
     private final Numbers costs = new Numbers();
+    private final Steps steps = Steps.upTo(Long.MAX_VALUE);
 
     @Test
     void aThresholdNeverChangesADistanceWithinIt() {
@@ -21,9 +22,9 @@ class SimilarityTest {
             Slice right = anyText();
             int threshold = random.nextInt(8);
 
-            int distance = Similarity.levenshtein(left, right, lefts, rights, costs);
+            int distance = Similarity.levenshtein(left, right, lefts, rights, costs, steps);
 
-            assertThat(Similarity.levenshtein(left, right, threshold, lefts, rights, costs))
+            assertThat(Similarity.levenshtein(left, right, threshold, lefts, rights, costs, steps))
                     .isEqualTo(distance <= threshold ? distance : -1);
         }
     }

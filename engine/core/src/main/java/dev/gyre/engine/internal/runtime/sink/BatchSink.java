@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.sink;
 
 import dev.gyre.api.Row;
+import dev.gyre.checkpoint.internal.memory.HeapShare;
 import dev.gyre.connector.HeldOutput;
 import dev.gyre.connector.OutputNumber;
 import dev.gyre.connector.Sink;
@@ -17,10 +18,14 @@ public final class BatchSink implements Sink {
         void accept(List<BinaryRow> rows, long batchId);
     }
 
+    /** About what a copied row, its buffer and its array take beside the bytes. */
+    private static final int ROW_OVERHEAD_BYTES = 96;
+
     private final String destination;
     private final Receiver receiver;
     private final boolean eager;
     private List<BinaryRow> rows = new ArrayList<>();
+    private long heldBytes;
 
     /** An eager one also hands over what it has whenever no more rows are waiting, with the batch id -1. */
     public BatchSink(String destination, boolean eager, Receiver receiver) {
@@ -46,7 +51,10 @@ public final class BatchSink implements Sink {
 
     @Override
     public void write(Row row, OutputNumber number) {
-        rows.add(RowView.binary(row).copy());
+        BinaryRow bytes = RowView.binary(row);
+        heldBytes += heapBytes(bytes);
+        HeapShare.require(heldBytes, "The rows of one batch", "Use foreach or smaller batches");
+        rows.add(bytes.copy());
     }
 
     @Override
@@ -60,6 +68,11 @@ public final class BatchSink implements Sink {
     public void endBatch(long batchId) {
         List<BinaryRow> batch = rows;
         rows = new ArrayList<>();
+        heldBytes = 0;
         receiver.accept(batch, batchId);
+    }
+
+    static long heapBytes(BinaryRow row) {
+        return ROW_OVERHEAD_BYTES + (long) row.length();
     }
 }

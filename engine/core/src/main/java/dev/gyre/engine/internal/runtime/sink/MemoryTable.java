@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.runtime.sink;
 
 import dev.gyre.api.StructType;
+import dev.gyre.checkpoint.internal.memory.HeapShare;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.connector.Sink;
 import dev.gyre.engine.internal.dataflow.MemoryRelation;
@@ -13,6 +14,7 @@ public final class MemoryTable implements MemoryRelation {
     private final String name;
     private final StructType schema;
     private final List<BinaryRow> rows = new ArrayList<>();
+    private long heldBytes;
 
     public MemoryTable(String name, StructType schema) {
         this.name = name;
@@ -28,7 +30,10 @@ public final class MemoryTable implements MemoryRelation {
     private synchronized void add(List<BinaryRow> batch, boolean replacing) {
         if (replacing) {
             rows.clear();
+            heldBytes = 0;
         }
+        heldBytes += batch.stream().mapToLong(BatchSink::heapBytes).sum();
+        HeapShare.require(heldBytes, "The rows of a memory sink", "Write to files");
         rows.addAll(batch);
     }
 

@@ -1,0 +1,51 @@
+package dev.gyre.query.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SmallHeapTest {
+    @Test
+    void stateSpillsOrItsQueryFailsBeforeTheHeapIsFull(@TempDir Path folder) throws Exception {
+        Path output = folder.resolve("output");
+        Process host = new ProcessBuilder(
+                        ProcessHandle.current().info().command().orElseThrow(),
+                        "-Xmx32m",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        SmallHeapHost.class.getName())
+                .redirectOutput(output.toFile())
+                .redirectError(folder.resolve("log").toFile())
+                .start();
+        try {
+            assertThat(host.waitFor(5, TimeUnit.MINUTES)).isTrue();
+        } finally {
+            host.destroyForcibly();
+        }
+
+        assertThat(Files.readAllLines(output))
+                .as(Files.readString(folder.resolve("log")))
+                .containsExactly(
+                        "groups: done",
+                        "windows: done",
+                        "sessions: done",
+                        "sort: done",
+                        "distinct: done",
+                        "join: done",
+                        "over: done",
+                        "ranges: [[10]]",
+                        "shared: [[8000]]",
+                        "one group: STATE_TOO_LARGE",
+                        "one group of a batch: STATE_TOO_LARGE",
+                        "open windows: STATE_TOO_LARGE",
+                        "foreachBatch: STATE_TOO_LARGE",
+                        "memory: STATE_TOO_LARGE");
+    }
+}
