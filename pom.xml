@@ -21,13 +21,13 @@
     <module>operators</module>
     <module>engine/core</module>
     <module>io/avro</module>
-    <module>io/kafka</module>
-    <module>io/kafka-local</module>
     <module>io/local</module>
     <module>io/jdbc</module>
     <module>engine/embedded</module>
     <module>io/delta</module>
     <module>engine/models</module>
+    <module>io/kafka-local</module>
+    <module>io/kafka</module>
     <module>samples</module>
     <module>engine/cli</module>
     <module>jmh-benchmarks</module>

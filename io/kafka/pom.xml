@@ -32,5 +32,10 @@
       <artifactId>gyre-kafka-local</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.gyre</groupId>
+      <artifactId>gyre-io-delta</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -68,8 +68,8 @@ public final class InputWatermark {
         this.context = context.rows();
         this.stored = new StoredLongs(context.state(), context.tableName("times"));
 
-        this.storedPartitions =
-                () -> context.state().table(context.tableName("partitions")).cursor();
+        String partitionsTable = context.tableName("partitions");
+        this.storedPartitions = () -> context.state().table(partitionsTable).cursor();
         this.latestMicros = stored.get(0, TimedOperator.INITIAL_WATERMARK);
         this.believableMicros = stored.get(1, TimedOperator.INITIAL_WATERMARK);
         this.lastRowClockMicros = stored.get(2, NEVER);
