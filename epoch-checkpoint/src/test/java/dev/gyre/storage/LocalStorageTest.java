@@ -34,6 +34,21 @@ class LocalStorageTest {
     }
 
     @Test
+    void onlyTheFirstConditionalPutWins() throws IOException {
+        assertThat(storage.putIfAbsent(folder + "/log/1", new byte[] {1, 2, 3})).isTrue();
+        assertThat(storage.putIfAbsent(folder + "/log/1", new byte[] {4})).isFalse();
+        assertThat(storage.putIfAbsent(folder + "/log/0", new byte[] {5})).isTrue();
+
+        assertThat(storage.list(folder + "/log"))
+                .extracting(Storage.Entry::name)
+                .containsExactly("0", "1");
+        assertThat(storage.list(folder + "/log", "1"))
+                .extracting(Storage.Entry::name)
+                .containsExactly("1");
+        assertThat(storage.read(folder + "/log/1", 1)).hasBinaryContent(new byte[] {2, 3});
+    }
+
+    @Test
     void whatIsMissingIsNullEmptyOrAnException() throws IOException {
         String missing = folder + "/missing";
         storage.delete(missing);

@@ -1,6 +1,7 @@
 package dev.gyre.connector;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,14 @@ public interface Connector {
                     "UNABLE_TO_INFER_SCHEMA", "The format %s needs a schema. Declare its columns.".formatted(format()));
         }
         return declared;
+    }
+
+    /**
+     * The column that a query gets as {@code _metadata}, or null if there is none. Only if a query asks for it does the
+     * schema of {@link #source} end with this field, so give it a name that no data has.
+     */
+    default @Nullable StructField metadataColumn() {
+        return null;
     }
 
     default Source source(StructType schema, ConnectorContext context) {

@@ -116,10 +116,12 @@ tableSource
     : STREAM (qualifiedName | '(' qualifiedName ')') (WITH optionList)?                         # streamTable
     | values                                                                                    # valuesTable
     | name '(' expressions? ')'                                                                 # functionTable
-    | qualifiedName (WITH optionList)?                                                          # namedTable
+    | qualifiedName asOf? (WITH optionList)?                                                    # namedTable
     | '(' query ')'                                                                             # queryTable
     | '(' relation ')'                                                                          # nestedRelation
     ;
+
+asOf: FOR? name AS OF (NUMBER | text);
 
 watermark: WATERMARK selectItem DELAY OF interval;
 tableAlias: (AS anyName | bareAlias) nameList?;

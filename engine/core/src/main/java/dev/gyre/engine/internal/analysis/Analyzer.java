@@ -72,6 +72,11 @@ public final class Analyzer {
     public Table run(Function<Analyzer, Table> step) {
         try {
             return checked(step.apply(this));
+        } catch (GyreException e) {
+            if (environment.offersMetadata() || !MetadataColumn.wasMissed(e)) {
+                throw e;
+            }
+            return new Analyzer(environment.offeringMetadata()).run(step);
         } catch (StackOverflowError e) {
             // The default limit prevents this on any ordinary stack, but a user can raise the one or shrink the other.
             throw new GyreException(
@@ -91,9 +96,9 @@ public final class Analyzer {
             Table input = select.where() == null ? from : filter(from, select.where());
             return new SelectAnalyzer(environment, input, select.selection()).analyze(false);
         } else if (query instanceof Query.Named named) {
-            return named.name().at().blame(() -> new Sources(environment).named(named));
+            return offer(named.name().at().blame(() -> new Sources(environment).named(named)));
         } else if (query instanceof Query.Aliased aliased) {
-            return aliased(aliased);
+            return aliased.input() instanceof Query.Select ? aliased(aliased) : offer(aliased(aliased));
         } else if (query instanceof Query.Joined joined) {
             return new Joins(environment).analyze(query(joined.left()), joined);
         } else if (query instanceof Query.With with) {
@@ -123,6 +128,10 @@ public final class Analyzer {
         return new Pivots(environment).unpivot(query(unpivoted.input()), null, unpivoted);
     }
 
+    private Table offer(Table table) {
+        return environment.offersMetadata() ? MetadataColumn.addTo(table) : table;
+    }
+
     private Table aliased(Query.Aliased aliased) {
         Table table = query(aliased.input());
         Table named = aliased.columns().isEmpty() ? table : aliased.at().blame(() -> table.renamed(aliased.columns()));
@@ -144,10 +153,11 @@ public final class Analyzer {
 
     /** Selects for a DataFrame, whose later filters and orders may still use the columns that are left out. */
     public Table select(Table input, Selection selection) {
-        return new SelectAnalyzer(environment, input, selection).analyze(true);
+        return new SelectAnalyzer(environment, offer(input), selection).analyze(true);
     }
 
-    public Table filter(Table input, Term condition) {
+    public Table filter(Table table, Term condition) {
+        Table input = offer(table);
         Deferrals deferrals = new Deferrals();
         TermResolver terms =
                 new TermResolver(environment, Scope.withDropped(input, environment.functions()), deferrals);

@@ -16,26 +16,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commonTables those of the enclosing {@code WITH} clauses, by their names in lower case
  * @param outer the row around it, if it is a subquery
+ * @param offersMetadata whether tables of files get their {@link MetadataColumn}
  */
 record Environment(
         Session session,
         FunctionRegistry functions,
         Depth depth,
         Map<String, Table> commonTables,
-        @Nullable Correlation outer) {
+        @Nullable Correlation outer,
+        boolean offersMetadata) {
 
     Environment(Session session) {
-        this(session, session.functions(), new Depth(session.settings()), Map.of(), null);
+        this(session, session.functions(), new Depth(session.settings()), Map.of(), null, false);
     }
 
     Environment with(String name, Table table) {
         Map<String, Table> tables = new HashMap<>(commonTables);
         tables.put(name.toLowerCase(Locale.ROOT), table);
-        return new Environment(session, functions, depth, tables, outer);
+        return new Environment(session, functions, depth, tables, outer, offersMetadata);
+    }
+
+    /** A fresh start, in which tables offer their metadata. */
+    Environment offeringMetadata() {
+        return new Environment(session, functions, new Depth(session.settings()), commonTables, outer, true);
     }
 
     Environment inside(Correlation row) {
-        return new Environment(session, functions, depth, commonTables, row);
+        return new Environment(session, functions, depth, commonTables, row, offersMetadata);
     }
 
     /** The value of an expression that must be the same for all rows. */

@@ -68,7 +68,7 @@ public record Commands(Session session) {
     }
 
     private Table analyze(Query query) {
-        return new Analyzer(session).query(query).visible();
+        return new Analyzer(session).run(analyzer -> analyzer.query(query)).visible();
     }
 
     private Table createView(Statement.CreateView view, Table table) {

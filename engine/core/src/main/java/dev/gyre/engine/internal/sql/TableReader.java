@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.api.YearMonthIntervalType;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.plan.Join;
+import dev.gyre.engine.internal.sql.SqlParser.AsOfContext;
 import dev.gyre.engine.internal.sql.SqlParser.FromClauseContext;
 import dev.gyre.engine.internal.sql.SqlParser.FunctionTableContext;
 import dev.gyre.engine.internal.sql.SqlParser.JoinContext;
@@ -28,6 +29,7 @@ import dev.gyre.engine.internal.sql.SqlParser.WatermarkContext;
 import dev.gyre.operators.internal.expression.Literal;
 import dev.gyre.operators.internal.row.Values;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +142,11 @@ final class TableReader {
 
     private Query table(TableSourceContext context) {
         if (context instanceof NamedTableContext named) {
-            return new Query.Named(source.qualifiedName(named.qualifiedName()), false, options(named.optionList()));
+            Options options = options(named.optionList());
+            return new Query.Named(
+                    source.qualifiedName(named.qualifiedName()),
+                    false,
+                    named.asOf() == null ? options : asOf(named.asOf(), options));
         }
         if (context instanceof StreamTableContext stream) {
             return new Query.Named(source.qualifiedName(stream.qualifiedName()), true, options(stream.optionList()));
@@ -186,5 +192,15 @@ final class TableReader {
 
     private Options options(@Nullable OptionListContext context) {
         return context == null ? Options.NONE : StatementReader.options(Options.NONE, context, source);
+    }
+
+    /** Time travel is an option of the table's format. */
+    private Options asOf(AsOfContext context, Options options) {
+        String value = context.text() == null ? context.NUMBER().getText() : LiteralReader.text(context.text());
+        return switch (SourceText.name(context.name()).toUpperCase(Locale.ROOT)) {
+            case "VERSION", "SYSTEM_VERSION" -> options.with("versionAsOf", value);
+            case "TIMESTAMP", "SYSTEM_TIME" -> options.with("timestampAsOf", value);
+            default -> throw source.at(context).error("PARSE_SYNTAX_ERROR", "Write VERSION AS OF or TIMESTAMP AS OF.");
+        };
     }
 }

@@ -10,6 +10,7 @@ import dev.gyre.connector.ConnectorContext;
 import dev.gyre.connector.SplitReader;
 import dev.gyre.io.internal.Contexts;
 import dev.gyre.io.internal.file.DataFile;
+import dev.gyre.io.internal.file.FileMetadata;
 import dev.gyre.io.internal.file.Locations;
 import dev.gyre.io.internal.file.PartitionedReader;
 import dev.gyre.io.internal.file.Partitions;
@@ -27,8 +28,8 @@ import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of a table's data files. */
-record DataFiles(DeltaLog log, ConnectorContext context) {
+/** Reads the rows of a table's data files, as rows with these columns. */
+record DataFiles(DeltaLog log, ConnectorContext context, StructType columns) {
     private static final Pattern ABSOLUTE = Pattern.compile("(?s)/.*|[A-Za-z][A-Za-z0-9+.-]*:/.*");
 
     /** A path below the table as the log spells it, which is as a URI. */
@@ -46,14 +47,24 @@ record DataFiles(DeltaLog log, ConnectorContext context) {
 
     /** The rows of an {@code add} action, less those of its deletion vector, and with its partition values. */
     SplitReader read(JsonNode add, Projection projection) throws IOException {
-        StructType schema = projection.stored();
         int maxRowBytes = Contexts.settings(context).maxRowBytes();
+        Storage.Entry file = file(add);
+        return FileMetadata.addTo(rows(add, file, projection, maxRowBytes), columns, file, maxRowBytes);
+    }
+
+    private SplitReader rows(JsonNode add, Storage.Entry file, Projection projection, int maxRowBytes)
+            throws IOException {
+        StructType schema = projection.stored();
         LongPredicate deleted =
                 add.hasNonNull("deletionVector") ? log.deletedRows(add.get("deletionVector")) : index -> false;
         Map<String, JsonNode> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         add.path("partitionValues").forEachEntry(texts::put);
         SplitReader data = new ParquetRows(
-                file(add), Partitions.without(schema, texts.keySet()), projection.namesById(), deleted, maxRowBytes);
+                new DataFile(context.storage(file.location()), file.location(), file.sizeBytes()),
+                Partitions.without(schema, texts.keySet()),
+                projection.namesById(),
+                deleted,
+                maxRowBytes);
         if (texts.isEmpty()) {
             return data;
         }
@@ -72,19 +83,19 @@ record DataFiles(DeltaLog log, ConnectorContext context) {
         return new PartitionedReader(schema, constant, Values.row(schema, values), data, maxRowBytes);
     }
 
-    private DataFile file(JsonNode add) throws IOException {
+    private Storage.Entry file(JsonNode add) throws IOException {
         String uri = add.path("path").asText();
         String path = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
         String location =
                 ABSOLUTE.matcher(uri).matches() ? Locations.absolute(path) : Locations.child(log.location(), path);
-        Storage storage = context.storage(location);
-        Storage.Entry entry = storage.stat(location);
+        Storage.Entry entry = context.storage(location).stat(location);
         if (entry == null) {
             throw new GyreException(
                     "FAILED_READ_FILE.FILE_NOT_EXIST",
                     "The table's log names %s, which is gone, as after a VACUUM. Put it back, or read a later version."
                             .formatted(location));
         }
-        return new DataFile(storage, location, entry.sizeBytes());
+        return new Storage.Entry(
+                location, false, entry.sizeBytes(), add.path("modificationTime").asLong());
     }
 }

@@ -1,11 +1,13 @@
 package dev.gyre.io.delta.internal;
 
+import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Connector;
 import dev.gyre.connector.ConnectorContext;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.connector.Sink;
 import dev.gyre.connector.Source;
+import dev.gyre.io.internal.file.FileMetadata;
 import dev.gyre.io.parquet.internal.SchemaJson;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,11 @@ public final class DeltaConnector implements Connector {
         }
         DeltaLog log = new DeltaLog(context.storage(options.location()), options.location());
         return (StructType) SchemaJson.type((context.streaming() ? log.requireLatest() : options.asOf(log)).schema());
+    }
+
+    @Override
+    public StructField metadataColumn() {
+        return FileMetadata.COLUMN;
     }
 
     @Override

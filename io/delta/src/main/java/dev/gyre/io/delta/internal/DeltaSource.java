@@ -9,6 +9,7 @@ import dev.gyre.connector.ConnectorContext;
 import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.connector.SplitReader;
+import dev.gyre.io.internal.file.FileMetadata;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -112,7 +113,7 @@ final class DeltaSource implements Source {
             requireSameTable(current.tableId(), current.number(), version);
         }
         if (current == null || !current.metadata().equals(version.metadata())) {
-            Projection next = Projection.of(schema, version, options.location());
+            Projection next = Projection.of(FileMetadata.without(schema), version, options.location());
             if (projection != null && !next.unread().equals(projection.unread())) {
                 LOG.warn(
                         "{} now has the columns {}, which the stream does not read until it is started again.",
@@ -219,7 +220,7 @@ final class DeltaSource implements Source {
             follow(log().requireLatest());
         }
         requireSameTable(part.tableId(), part.version(), requireNonNull(current));
-        return new DataFiles(log(), context).read(part.file(), requireNonNull(projection));
+        return new DataFiles(log(), context, schema).read(part.file(), requireNonNull(projection));
     }
 
     private DeltaLog log() {

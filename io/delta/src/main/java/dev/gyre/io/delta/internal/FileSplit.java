@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * last, however many files have been read.
  *
  * <pre>
- * {"table": id, "version": 7, "snapshot": false, "index": 0, "last": true, "file": {"path", "size", "partitionValues", "deletionVector"}}
+ * {"table": id, "version": 7, "snapshot": false, "index": 0, "last": true, "file": {...}}
  * </pre>
  *
  * @param snapshot whether the file is one of all those of the version, and not of those that its commit added
@@ -41,7 +41,8 @@ record FileSplit(
                         snapshot,
                         index,
                         index == adds.size() - 1,
-                        adds.get(index).retain("path", "size", "partitionValues", "deletionVector")))
+                        adds.get(index)
+                                .retain("path", "size", "modificationTime", "partitionValues", "deletionVector")))
                 .toList();
     }
 

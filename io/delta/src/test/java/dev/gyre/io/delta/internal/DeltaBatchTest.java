@@ -1,5 +1,7 @@
 package dev.gyre.io.delta.internal;
 
+import java.util.stream.Stream;
+import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gyre.DataFrame;
@@ -8,6 +10,8 @@ import dev.gyre.api.Row;
 import dev.gyre.io.parquet.internal.SchemaJson;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -51,7 +55,7 @@ class DeltaBatchTest extends Tables {
         overwrite("t", "SELECT 3 AS id");
         assertThat(column("SELECT * FROM t")).containsExactly("3");
         assertThat(column("SELECT * FROM t WITH (versionAsOf = 1)")).containsExactly("1", "2");
-        assertRefused(() -> column("SELECT * FROM t WITH (versionAsOf = 3)"), "DELTA_VERSION_NOT_FOUND", "newest is 2");
+        assertRefused(() -> column("SELECT * FROM t VERSION AS OF 3"), "DELTA_VERSION_NOT_FOUND", "newest is 2");
         overwrite("t", "SELECT 4 AS id WHERE false");
         assertThat(column("SELECT * FROM delta.`" + table("t") + "`")).isEmpty();
     }
@@ -61,11 +65,9 @@ class DeltaBatchTest extends Tables {
         for (int version = 0; version < 3; version++) {
             append("t", "SELECT " + version + " AS id");
             Files.setLastModifiedTime(
-                    commit("t", version),
-                    java.nio.file.attribute.FileTime.from(Instant.parse("2025-01-0" + (version + 1) + "T12:00:00Z")));
+                    commit("t", version), FileTime.from(Instant.parse("2025-01-0" + (version + 1) + "T12:00:00Z")));
         }
-        assertThat(column("SELECT * FROM t WITH (timestampAsOf = '2025-01-03')"))
-                .containsExactly("0", "1");
+        assertThat(column("SELECT * FROM t TIMESTAMP AS OF '2025-01-03'")).containsExactly("0", "1");
         gyre.readStream()
                 .option("startingTimestamp", "2025-01-02 00:00:00")
                 .table("t")
@@ -112,7 +114,7 @@ class DeltaBatchTest extends Tables {
                 .option("overwriteSchema", true)
                 .saveAsTable("t");
         assertThat(EveryType.json(gyre.table("t"))).containsExactly("{\"id\":\"x\"}");
-        assertThat(column("SELECT k FROM t WITH (versionAsOf = 1)")).containsExactly("a", "b");
+        assertThat(column("SELECT old.k FROM t VERSION AS OF 1 AS old")).containsExactly("a", "b");
     }
 
     @Test
@@ -125,6 +127,39 @@ class DeltaBatchTest extends Tables {
             Files.delete(commit("t", version));
         }
         assertThat(column("SELECT * FROM t")).containsExactly("0", "1", "2", "3", "4");
+    }
+
+    @Test
+    void aCheckpointRemovesTheLogThatHasExpired() throws IOException {
+        gyre.sql("SELECT 0 AS id").write().option("delta.checkpointInterval", 2).saveAsTable("t");
+        for (int id = 1; id <= 4; id++) {
+            try (Stream<Path> log = Files.list(table("t").resolve("_delta_log"))) {
+                for (Path file : log.toList()) {
+                    Files.setLastModifiedTime(file, FileTime.from(Files.getLastModifiedTime(file).toInstant().minus(Duration.ofDays(31))));
+                }
+            }
+            append("t", "SELECT " + id + " AS id");
+        }
+        assertThat(commit("t", 0)).doesNotExist();
+        assertThat(column("SELECT * FROM t")).containsExactly("0", "1", "2", "3", "4");
+    }
+
+    @Test
+    void aTableIsNotTakenForAFolderOfFiles() {
+        append("t", "SELECT 1 AS id");
+        String path = table("t").toString();
+        assertRefused(() -> gyre.read().parquet(path), "DELTA_INVALID_FORMAT");
+        assertRefused(() -> gyre.sql("SELECT 2 AS id").write().mode("overwrite").parquet(path), "DELTA_INVALID_FORMAT");
+    }
+
+    @Test
+    void whatKernelCannotEnforceIsNotWritten() throws IOException {
+        append("t", "SELECT 1 AS id");
+        String checked = line("t", 0, "metaData")
+                .replace("\"configuration\":{}", "\"configuration\":{\"delta.constraints.positive\":\"id > 0\"}");
+        Files.writeString(commit("t", 1), "{\"protocol\":{\"minReaderVersion\":1,\"minWriterVersion\":3}}\n" + checked);
+        assertRefused(() -> append("t", "SELECT -1 AS id"), "checkConstraints");
+        assertThat(column("SELECT * FROM t")).containsExactly("1");
     }
 
     @Test

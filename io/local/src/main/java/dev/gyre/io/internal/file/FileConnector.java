@@ -45,6 +45,7 @@ public abstract class FileConnector implements Connector {
     public final StructType schema(@Nullable StructType declared, ConnectorContext context) throws IOException {
         context.options().allowOnly(FormatOptions.keys(FileSource.OPTIONS, FileListing.OPTIONS, readOptions()));
         FileListing listing = new FileListing(context);
+        Locations.refuseTable(listing.storage(), listing.location());
         List<Storage.Entry> files = listing.list();
         StructType partitions =
                 Partitions.discover(files.stream().map(listing::partitionValues).toList());
@@ -75,6 +76,11 @@ public abstract class FileConnector implements Connector {
                             .formatted(listing.location(), format()));
         }
         return inferred;
+    }
+
+    @Override
+    public final StructField metadataColumn() {
+        return FileMetadata.COLUMN;
     }
 
     @Override

@@ -63,6 +63,7 @@ final class FileSink implements Sink {
 
     @Override
     public HeldOutput open(SinkContext context) throws IOException {
+        Locations.refuseTable(storage, location);
         Storage.Entry existing = storage.stat(location);
         if (existing != null && !existing.folder()) {
             throw new GyreException(

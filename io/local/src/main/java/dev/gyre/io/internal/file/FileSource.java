@@ -51,7 +51,11 @@ final class FileSource implements Source {
     }
 
     private final String format;
+    private final StructType wholeSchema;
+
+    /** The columns that files and their folders give. */
     private final StructType schema;
+
     private final Settings settings;
     private final boolean streaming;
     private final FileListing listing;
@@ -75,7 +79,8 @@ final class FileSource implements Source {
             String format, StructType schema, ConnectorContext context, Function<StructType, FileDecoder> newDecoder) {
         Options options = context.options();
         this.format = format;
-        this.schema = schema;
+        wholeSchema = schema;
+        this.schema = FileMetadata.without(schema);
         this.newDecoder = newDecoder;
         settings = Contexts.settings(context);
         streaming = context.streaming();
@@ -86,7 +91,7 @@ final class FileSource implements Source {
         maxBytes = options.getPositive("maxBytesPerTrigger", Long.MAX_VALUE);
         onChangedFile = options.getChoice("onChangedFile", OnChangedFile.WARN);
         ignoreMissingFiles = options.getBoolean("ignoreMissingFiles", false);
-        decoders.put(schema, newDecoder.apply(schema));
+        decoders.put(this.schema, newDecoder.apply(this.schema));
     }
 
     private static Comparator<Storage.Entry> order(Options options) {
@@ -238,7 +243,9 @@ final class FileSource implements Source {
                 values.isEmpty() ? decoder.read(file) : PartitionedReader.open(file, decoder, schema, values, settings);
         try {
             pass(reader, earlier);
-            return reader;
+            Storage.Entry asListed =
+                    new Storage.Entry(entry.location(), false, extent.toBytes(), extent.modifiedMillis());
+            return FileMetadata.addTo(reader, wholeSchema, asListed, settings.maxRowBytes());
         } catch (IOException | RuntimeException e) {
             CloseHelper.quietClose(reader);
             throw e;

@@ -1,7 +1,9 @@
 package dev.gyre.io.internal.file;
 
+import dev.gyre.api.GyreException;
 import dev.gyre.connector.Options;
 import dev.gyre.storage.Storage;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
@@ -44,6 +46,15 @@ public final class Locations {
     /** The part of a location below a folder that holds it. */
     static String relative(String folder, String location) {
         return location.substring(child(folder, "").length());
+    }
+
+    /** Plain files would be read with the table's deleted rows, and written where its readers never look. */
+    static void refuseTable(Storage storage, String location) throws IOException {
+        Storage.Entry entry = storage.stat(location);
+        if (entry != null && entry.folder() && storage.stat(child(location, "_delta_log")) != null) {
+            throw new GyreException(
+                    "DELTA_INVALID_FORMAT", "%s is a Delta table. Use the format delta.".formatted(location));
+        }
     }
 
     /** Whether programs use such a name for what is not data, or not yet. */
