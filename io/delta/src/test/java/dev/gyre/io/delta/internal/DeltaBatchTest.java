@@ -1,7 +1,5 @@
 package dev.gyre.io.delta.internal;
 
-import java.util.stream.Stream;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gyre.DataFrame;
@@ -10,6 +8,7 @@ import dev.gyre.api.Row;
 import dev.gyre.io.parquet.internal.SchemaJson;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DeltaBatchTest extends Tables {
@@ -135,7 +135,10 @@ class DeltaBatchTest extends Tables {
         for (int id = 1; id <= 4; id++) {
             try (Stream<Path> log = Files.list(table("t").resolve("_delta_log"))) {
                 for (Path file : log.toList()) {
-                    Files.setLastModifiedTime(file, FileTime.from(Files.getLastModifiedTime(file).toInstant().minus(Duration.ofDays(31))));
+                    Files.setLastModifiedTime(
+                            file,
+                            FileTime.from(
+                                    Files.getLastModifiedTime(file).toInstant().minus(Duration.ofDays(31))));
                 }
             }
             append("t", "SELECT " + id + " AS id");

@@ -102,6 +102,7 @@ class DeltaKillTest extends Tables {
             sender.setLong(0, next++).send();
             first.processAllAvailable();
             StreamingQuery second = copy(gyre, folder);
+            second.processAllAvailable();
             System.out.println("live");
             while (second.isActive()) {
                 sender.setLong(0, next++).send();
