@@ -132,6 +132,24 @@ class FileJobTest {
     }
 
     @Test
+    void soDoTheRowsOfAnInput() throws IOException {
+        write("names/a.csv", "n,name", "1,one");
+        gyre.read().schema("n BIGINT, name STRING").csv(path("names")).createOrReplaceTempView("names");
+        Sender sender = gyre.input("asked", "n BIGINT").sender();
+        List<String> seen = new CopyOnWriteArrayList<>();
+        StreamingQuery query = gyre.sql("SELECT name FROM asked JOIN names USING (n)")
+                .writeStream()
+                .foreach(row -> seen.add(row.getString(0)))
+                .start();
+        for (String name : List.of("first", "the second", "and the third")) {
+            write("names/a.csv", "n,name", "1," + name);
+            sender.setLong(0, 1).send();
+            query.processAllAvailable();
+        }
+        assertThat(seen).containsExactly("first", "the second", "and the third");
+    }
+
+    @Test
     void aContinuousQueryPollsItsTableAndStoresOnlyTheChange() throws IOException {
         List<String> names =
                 IntStream.range(0, 50_000).mapToObj(n -> n + ",name " + n).collect(Collectors.toList());

@@ -21,6 +21,10 @@ final class Supervisor implements Agent {
     static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long INTERRUPT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** An agent that has not been seen to be stuck may only be slow, and the next start needs the lock that it holds. */
+    private static final long SLOW_CLOSE_NANOS = TimeUnit.SECONDS.toNanos(25);
+
     private static final long ENDING_IDLE_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
     /** How long a stop takes at most, unless this thread itself is stuck in closing something. */
@@ -47,6 +51,7 @@ final class Supervisor implements Agent {
     private long activeNanos;
     private boolean callsAborted;
     private boolean interrupted;
+    private boolean stalled;
 
     /** Without running parts, it ends a query whose start has failed. */
     private Supervisor(Query query, @Nullable Running running, Crew crew) {
@@ -116,6 +121,7 @@ final class Supervisor implements Agent {
             if (now - phaseNanos < LAST_EPOCH_NANOS && now - activeNanos < STALL_NANOS) {
                 return Phase.LAST_EPOCH;
             }
+            stalled = true;
             LOG.warn(
                     "The query {} did not finish its last epoch in time. {}",
                     query.label(),
@@ -143,7 +149,7 @@ final class Supervisor implements Agent {
             interrupted = true;
             crew.interruptAll();
         }
-        if (!query.ended() && now - phaseNanos >= GIVE_UP_NANOS) {
+        if (!query.ended() && now - phaseNanos >= (stalled ? GIVE_UP_NANOS : SLOW_CLOSE_NANOS)) {
             LOG.warn(
                     "A sink, source or function of the query {} does not return. Its memory is freed when it does.",
                     query.label());

@@ -28,6 +28,7 @@ public final class MicroBatchTrigger implements Agent {
     private final List<SplitCursor> cursors;
     private final StaticTables tables;
     private final TableRefresher models;
+    private final BatchTables batchTables;
     private final BatchPlans plans;
     private final BooleanSupplier journalFilling;
     private final RingFeed feed;
@@ -55,6 +56,8 @@ public final class MicroBatchTrigger implements Agent {
         scheduler = driving.intake().scheduler();
         feed = new RingFeed(driving.intake(), false);
         polling = new Polling(scheduler);
+        batchTables = new BatchTables(tables, driving);
+        batchTables.expectBatch();
         batchMicros = scheduler.nowMicros();
     }
 
@@ -115,6 +118,23 @@ public final class MicroBatchTrigger implements Agent {
     private void run(List<Part> parts, boolean forced) throws IOException {
         batchNanos = scheduler.nanoTime();
         batchMicros = scheduler.nowMicros();
+        List<SplitCursor> unfinished =
+                cursors.stream().filter(SplitCursor::isOpen).toList();
+        Entry barrier = barriers.next(forced ? Events.FORCED : 0);
+        boolean begun;
+        synchronized (tables) {
+            begun = begin(unfinished, parts, barrier);
+        }
+        if (begun && finish(unfinished) && read(parts)) {
+            // On both sides, since a sender may come between either and the barrier.
+            batchTables.expectBatch();
+            barriers.post(barrier);
+            batchTables.expectBatch();
+        }
+        polling.found();
+    }
+
+    private boolean begin(List<SplitCursor> unfinished, List<Part> parts, Entry barrier) throws IOException {
         List<Entry> opening = new ArrayList<>(List.of(Events.of(Events.TICK, batchMicros)));
         Optional.ofNullable(tables.refresh(tables.joined(), batchMicros)).ifPresent(opening::add);
         // A registry is too slow to ask for every batch, and a model that fails to load must not fail the query.
@@ -124,16 +144,10 @@ public final class MicroBatchTrigger implements Agent {
             models.refreshDue(opening::add);
         }
         first = false;
-        List<SplitCursor> unfinished =
-                cursors.stream().filter(SplitCursor::isOpen).toList();
-        Entry barrier = barriers.next(forced ? Events.FORCED : 0);
         if (plans.recording()) {
             plans.record(plan(opening, unfinished, parts, barrier));
         }
-        if (opening.stream().allMatch(feed::onEvent) && finish(unfinished) && read(parts)) {
-            barriers.post(barrier);
-        }
-        polling.found();
+        return opening.stream().allMatch(feed::onEvent);
     }
 
     private static List<Entry> plan(

@@ -47,7 +47,7 @@ public final class Intake {
         return ring;
     }
 
-    Ticker ticker() {
+    public Ticker ticker() {
         return ticker;
     }
 

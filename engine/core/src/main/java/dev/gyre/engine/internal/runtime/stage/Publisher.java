@@ -117,6 +117,9 @@ public final class Publisher {
     }
 
     private boolean sendTick(Intake intake, long startNanos, long timeoutNanos) {
+        if (timeoutNanos == Intake.FOREVER) {
+            intake.ticker().prepare();
+        }
         if (intake.publish(tick(intake), null, startNanos, timeoutNanos) == InputRing.FULL) {
             return false;
         }

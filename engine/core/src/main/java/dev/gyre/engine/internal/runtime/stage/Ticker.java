@@ -12,15 +12,36 @@ public final class Ticker {
     private static final int BUSY_PERIODS = 50;
 
     private volatile boolean due = true;
+    private volatile @Nullable Runnable preparation;
     private int unusedPeriods = BUSY_PERIODS;
 
     public boolean due() {
         return due;
     }
 
+    /** Has the next row that is sent run this first, on its sender's thread, until {@link #prepared} is called. */
+    public void beforeNextRow(Runnable action) {
+        preparation = action;
+        due = true;
+    }
+
+    public void prepared() {
+        preparation = null;
+    }
+
+    void prepare() {
+        Runnable action = preparation;
+        if (action != null) {
+            action.run();
+        }
+    }
+
     /** A tick has been published. Only now may other rows go ahead without one. */
     void ticked() {
         due = false;
+        if (preparation != null) {
+            due = true;
+        }
     }
 
     /** Asks for a tick, and gives the time until the next call. One thread calls it. */

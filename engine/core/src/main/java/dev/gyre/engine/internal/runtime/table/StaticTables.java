@@ -203,7 +203,7 @@ public final class StaticTables implements AutoCloseable {
 
     /** Frees what was built and never swapped in. */
     @Override
-    public void close() {
+    public synchronized void close() {
         built.forEach(ready -> CloseHelper.closeAll(ready.values()));
         built.clear();
     }
