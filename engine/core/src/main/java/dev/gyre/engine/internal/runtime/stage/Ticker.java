@@ -2,6 +2,7 @@ package dev.gyre.engine.internal.runtime.stage;
 
 import dev.gyre.engine.internal.runtime.agent.Agent;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says when the next row must be preceded by a tick. So the clock is fresh for every row, and yet an idle query is sent
