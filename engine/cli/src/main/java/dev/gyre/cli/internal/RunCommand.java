@@ -33,7 +33,7 @@ final class RunCommand implements Runnable {
                 ? Map.of("checkpointLocation", checkpoint, "drain", "true")
                 : Map.of("checkpointLocation", checkpoint);
         try (Gyre gyre = session.create()) {
-            Shutdown.run(() -> new Job(gyre, job).writer(options).start());
+            Shutdown.run(gyre, () -> new Job(gyre, job).writer(options).start());
         }
     }
 }

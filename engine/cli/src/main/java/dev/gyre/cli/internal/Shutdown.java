@@ -1,14 +1,18 @@
 package dev.gyre.cli.internal;
 
+import dev.gyre.Gyre;
 import dev.gyre.StreamingQuery;
+import dev.gyre.StreamingQueryManager;
+import dev.gyre.api.GyreException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -16,17 +20,34 @@ import java.util.function.Supplier;
  * cannot choose the exit code, and it runs while other hooks close what the query still needs.
  */
 final class Shutdown implements AutoCloseable {
-    private final CompletableFuture<StreamingQuery> started = new CompletableFuture<>();
+    private static final long RETRY_MILLIS = 50;
+
+    private final StreamingQueryManager queries;
+    private final CountDownLatch done = new CountDownLatch(1);
     private final Map<String, Object> replaced = new ConcurrentHashMap<>();
+    private volatile boolean signalled;
 
-    private Shutdown() {}
+    Shutdown(Gyre gyre) {
+        queries = gyre.streams();
+    }
 
-    static void run(Supplier<StreamingQuery> starter) {
-        try (Shutdown shutdown = new Shutdown()) {
+    static void run(Gyre gyre, Supplier<StreamingQuery> starter) {
+        try (Shutdown shutdown = new Shutdown(gyre)) {
             shutdown.listen();
-            StreamingQuery query = starter.get();
-            shutdown.started.complete(query);
-            query.awaitTermination();
+            shutdown.await(starter);
+        }
+    }
+
+    /** A start that the signal cuts short is no failure: its replay is left to the next one. */
+    void await(Supplier<StreamingQuery> starter) {
+        try {
+            starter.get().awaitTermination();
+        } catch (GyreException e) {
+            if (!signalled || !e.condition().equals("QUERY_NOT_RUNNING")) {
+                throw e;
+            }
+        } finally {
+            done.countDown();
         }
     }
 
@@ -44,9 +65,13 @@ final class Shutdown implements AutoCloseable {
     }
 
     /** Runs on a thread of its own. A second signal ends the process at once, as it would have without this class. */
-    void onSignal(Object signal) {
+    void onSignal(Object signal) throws InterruptedException {
         close();
-        started.join().stop();
+        signalled = true;
+        // The query may be recovering, or not exist yet.
+        do {
+            queries.active().forEach(StreamingQuery::stop);
+        } while (!done.await(RETRY_MILLIS, TimeUnit.MILLISECONDS));
     }
 
     @Override

@@ -104,7 +104,7 @@ final class SqlCommand implements Callable<Integer> {
             Map<String, String> options = Map.of("format", format.name(), "numRows", ALL_ROWS, "truncate", "false");
             if (result.isStreaming()) {
                 Trigger trigger = follow ? Trigger.continuous("1 second") : Trigger.availableNow();
-                Shutdown.run(printing(result, options, trigger)::start);
+                Shutdown.run(gyre, printing(result, options, trigger)::start);
             } else if (result.schema().size() > 0) {
                 result.write().format("console").options(options).save();
             }
