@@ -37,9 +37,6 @@ final class DeltaSource implements Source {
     private long nextVersion = NOT_STARTED;
     private long lastVersion = Long.MAX_VALUE;
 
-    /** The newest version when the source was opened, or -1 if there was no table yet. */
-    private long versionAtOpen = -1;
-
     DeltaSource(StructType schema, ConnectorContext context) {
         this.schema = schema;
         this.context = context;
@@ -57,7 +54,6 @@ final class DeltaSource implements Source {
         DeltaVersion version = context.streaming() ? log().latest() : options.asOf(log());
         if (version != null) {
             follow(version);
-            versionAtOpen = version.number();
         } else {
             LOG.warn("There is no Delta table at {} yet. The stream waits for one.", options.location());
         }
@@ -69,6 +65,18 @@ final class DeltaSource implements Source {
         if (lastTaken == null || FileSplit.ORDER.compare(taken, lastTaken) > 0) {
             lastTaken = taken;
         }
+    }
+
+    /** Unless the checkpoint says which version was the latest, a restart would take a later one, and lose rows. */
+    @Override
+    public List<Split> positions() {
+        if (lastTaken != null || options.version() != ReadOptions.LATEST) {
+            return List.of();
+        }
+        lastTaken = current == null
+                ? FileSplit.BEFORE_ANY_TABLE
+                : new FileSplit(current.tableId(), current.number(), false, 0, true, null);
+        return List.of(lastTaken.split(options.location()));
     }
 
     @Override
@@ -100,7 +108,9 @@ final class DeltaSource implements Source {
 
     private @Nullable DeltaVersion look() throws IOException {
         if (context.streaming()) {
-            DeltaVersion latest = current == null && lastTaken == null ? log().latest() : log().requireLatest();
+            DeltaVersion latest = current == null && (lastTaken == null || lastTaken.equals(FileSplit.BEFORE_ANY_TABLE))
+                    ? log().latest()
+                    : log().requireLatest();
             if (latest != null) {
                 follow(latest);
             }
@@ -143,8 +153,11 @@ final class DeltaSource implements Source {
     }
 
     private void start(DeltaVersion version) throws IOException {
+        positions();
         FileSplit taken = lastTaken;
-        if (taken != null) {
+        if (FileSplit.BEFORE_ANY_TABLE.equals(taken)) {
+            nextVersion = 0;
+        } else if (taken != null) {
             requireSameTable(taken.tableId(), taken.version(), version);
             if (!taken.last()) {
                 List<FileSplit> all =
@@ -155,10 +168,6 @@ final class DeltaSource implements Source {
         } else if (!context.streaming() || (options.version() == ReadOptions.UNSET && options.time() == null)) {
             found.addAll(snapshot(version));
             nextVersion = version.number() + 1;
-        } else if (options.version() == ReadOptions.LATEST) {
-            nextVersion = versionAtOpen + 1;
-            // Without a split in the checkpoint, a restart would take a later version for the latest, and lose rows.
-            found.add(new FileSplit(version.tableId(), versionAtOpen, false, 0, true, null));
         } else {
             Instant time = options.time();
             nextVersion = time == null ? options.version() : log().firstVersionFrom(time);

@@ -33,6 +33,8 @@ record FileSplit(
     static final Comparator<FileSplit> ORDER =
             Comparator.comparingLong(FileSplit::version).thenComparingInt(FileSplit::index);
 
+    static final FileSplit BEFORE_ANY_TABLE = new FileSplit("", -1, false, 0, true, null);
+
     static List<FileSplit> of(String tableId, long version, boolean snapshot, List<ObjectNode> adds) {
         return IntStream.range(0, adds.size())
                 .mapToObj(index -> new FileSplit(

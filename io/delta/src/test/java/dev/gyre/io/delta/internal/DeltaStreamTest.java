@@ -88,6 +88,15 @@ class DeltaStreamTest extends Tables {
     }
 
     @Test
+    void theLatestOfATableThatIsYetToComeIsItsStart() {
+        gyre.sql("CREATE TABLE source (id INT) USING delta LOCATION '" + table("later") + "'");
+        copy("startingVersion", "latest");
+        append("source", "SELECT 1 AS id");
+        copy("startingVersion", "latest");
+        assertThat(column("SELECT * FROM copy")).containsExactly("1");
+    }
+
+    @Test
     void anotherTableAtTheSamePathIsNoticed() {
         append("source", "SELECT 0 AS id");
         copy();
