@@ -104,4 +104,38 @@ class PortedCodeTest {
         assertThat(counts).containsExactly(1L, 2L);
         assertThat(folder.resolve("counting")).isNotEmptyDirectory();
     }
+
+    @Test
+    void statementsAboutTheCacheOnlyCheckTheirTable() {
+        gyre.sql("CREATE VIEW cache AS SELECT 1 lazy, 2 clear");
+        for (String statement : List.of(
+                "CACHE TABLE cache",
+                "CACHE LAZY TABLE cache",
+                "UNCACHE TABLE cache",
+                "UNCACHE TABLE IF EXISTS other",
+                "CLEAR CACHE")) {
+            assertThat(gyre.sql(statement).collectAsList()).isEmpty();
+        }
+
+        assertThat(gyre.sql("SELECT lazy + clear FROM cache").first().getInt(0)).isEqualTo(3);
+        assertThat(Results.failure(() -> gyre.sql("CACHE TABLE other")).condition())
+                .isEqualTo("TABLE_OR_VIEW_NOT_FOUND");
+    }
+
+    @Test
+    void theNoopSinkRunsTheQueryAndKeepsNothing() {
+        Sender sender = gyre.input("numbers", "id BIGINT").sender();
+        try (StreamingQuery query =
+                gyre.table("numbers").writeStream().format("noop").start()) {
+            sender.setLong(0, 1).send();
+            query.processAllAvailable();
+            assertThat(query.lastProgress().sink().numOutputRows()).isEqualTo(1);
+        }
+
+        DataFrame failing = gyre.range(2).selectExpr("1 / id");
+        assertThat(Results.failure(() ->
+                                failing.write().format("noop").mode("overwrite").save())
+                        .condition())
+                .isEqualTo("DIVIDE_BY_ZERO");
+    }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -52,6 +53,9 @@ public record Commands(Session session) {
             return texts(
                     List.of("plan"),
                     List.of(List.of(explain(analyze(explain.query()).plan(), explain.extended()))));
+        } else if (statement instanceof Statement.Cache cache) {
+            Optional.ofNullable(cache.table()).ifPresent(this::analyze);
+            return nothing();
         } else if (statement instanceof Statement.Show show) {
             return show(show);
         }

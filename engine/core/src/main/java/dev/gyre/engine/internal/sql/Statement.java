@@ -64,6 +64,9 @@ public sealed interface Statement {
     /** {@code SET}: changes a setting or, without a value, shows it or, without a key, shows all. */
     record Configure(@Nullable String key, @Nullable String value, Position at) implements Statement {}
 
+    /** Any statement about Spark's cache, with the table that must exist. Gyre has no cache, so it changes nothing. */
+    record Cache(@Nullable Query table) implements Statement {}
+
     /** The columns of a table or query: their names alone, or with their types. */
     record Describe(Query query, boolean namesOnly) implements Statement {}
 

@@ -3,6 +3,7 @@ package dev.gyre.engine.internal.sql;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Options;
+import dev.gyre.engine.internal.sql.SqlParser.CacheContext;
 import dev.gyre.engine.internal.sql.SqlParser.ColumnDefinitionContext;
 import dev.gyre.engine.internal.sql.SqlParser.CreateFunctionContext;
 import dev.gyre.engine.internal.sql.SqlParser.CreateStreamingTableContext;
@@ -212,6 +213,12 @@ final class StatementReader extends SqlBaseVisitor<Statement> {
     public Statement visitDescribe(DescribeContext context) {
         return new Statement.Describe(
                 context.query() != null ? queries.query(context.query()) : table(context.qualifiedName()), false);
+    }
+
+    @Override
+    public Statement visitCache(CacheContext context) {
+        return new Statement.Cache(
+                context.qualifiedName() == null || context.EXISTS() != null ? null : table(context.qualifiedName()));
     }
 
     @Override
