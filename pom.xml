@@ -28,6 +28,7 @@
     <module>engine/models</module>
     <module>io/kafka-local</module>
     <module>io/kafka</module>
+    <module>engine/monitor</module>
     <module>samples</module>
     <module>engine/cli</module>
     <module>jmh-benchmarks</module>
@@ -248,6 +249,21 @@
         <groupId>com.dynatrace.hash4j</groupId>
         <artifactId>hash4j</artifactId>
         <version>0.31.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gyre</groupId>
+        <artifactId>gyre-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>uplot</artifactId>
+        <version>1.6.30</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

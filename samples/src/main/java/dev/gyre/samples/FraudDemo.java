@@ -17,7 +17,7 @@ import org.HdrHistogram.Histogram;
 
 /** Scores payments as an authorization service would: each goes in, and its verdict comes back from the same call. */
 public final class FraudDemo {
-    private static final String RULE = """
+    static final String RULE = """
             SELECT id, card, usual,
                    count(*) OVER recent AS purchases,
                    sum(amount) OVER recent AS total,
@@ -52,9 +52,7 @@ public final class FraudDemo {
 
     static void run(Path checkpoint, int warmUp, int timed, PrintStream out) {
         try (Gyre gyre = Gyre.create()) {
-            gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + Payments.CARDS + ")")
-                    .createOrReplaceTempView("profiles");
-            Input input = gyre.input("payments", "id BIGINT, card BIGINT, amount DOUBLE, ts TIMESTAMP");
+            Input input = declareTables(gyre);
             gyre.sql(RULE)
                     .writeStream()
                     .trigger(Trigger.continuous("1 second"))
@@ -69,6 +67,13 @@ public final class FraudDemo {
             Histogram nanos = demo.score(timed);
             demo.report(nanos, System.nanoTime() - start);
         }
+    }
+
+    /** Gives the input of payments. */
+    static Input declareTables(Gyre gyre) {
+        gyre.sql("SELECT id AS card, 20D + id % 60 AS usual FROM range(" + Payments.CARDS + ")")
+                .createOrReplaceTempView("profiles");
+        return gyre.input("payments", "id BIGINT, card BIGINT, amount DOUBLE, ts TIMESTAMP");
     }
 
     /** Gives the time that each call took. */
@@ -121,7 +126,7 @@ public final class FraudDemo {
                 nanos.getValueAtPercentile(99.9) / 1e3);
     }
 
-    private static void delete(Path folder) throws IOException {
+    static void delete(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);

@@ -112,6 +112,7 @@ class ArchitectureTest {
                         "engine/core dev.gyre",
                         "engine/core dev.gyre.connector",
                         "engine/core dev.gyre.connector.testkit",
+                        "engine/monitor dev.gyre.monitor",
                         "io/kafka-local dev.gyre.kafka.local",
                         "samples dev.gyre.samples");
     }

@@ -17,6 +17,9 @@ final class RunCommand implements Runnable {
     @Mixin
     SessionOptions session = new SessionOptions();
 
+    @Mixin
+    UiOptions ui = new UiOptions();
+
     @Option(
             names = "--checkpoint",
             required = true,
@@ -33,7 +36,9 @@ final class RunCommand implements Runnable {
                 ? Map.of("checkpointLocation", checkpoint, "drain", "true")
                 : Map.of("checkpointLocation", checkpoint);
         try (Gyre gyre = session.create()) {
-            Shutdown.run(gyre, () -> new Job(gyre, job).writer(options).start());
+            ui.during(
+                    gyre,
+                    () -> Shutdown.run(gyre, () -> new Job(gyre, job).writer(options).start()));
         }
     }
 }

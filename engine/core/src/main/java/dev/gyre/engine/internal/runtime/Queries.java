@@ -6,6 +6,7 @@ import dev.gyre.StreamingQueryManager;
 import dev.gyre.StreamingQueryProgress;
 import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.runtime.progress.ProgressLog;
+import dev.gyre.engine.internal.runtime.progress.QueryView;
 import dev.gyre.engine.internal.session.Session;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
                 return thread;
             });
 
+    private final EndedQueries ended = new EndedQueries();
     private @Nullable Query lastEnded;
 
     Queries() {}
@@ -63,6 +66,10 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
 
     synchronized void remove(Query query, boolean wasLive) {
         queries.remove(query);
+        // No later run could take the place of a nameless query that never started, and its caller has its failure.
+        if (wasLive || query.name() != null) {
+            ended.add(query.view());
+        }
         if (wasLive) {
             if (lastEnded == null || query.exception().isPresent()) {
                 lastEnded = query;
@@ -96,6 +103,15 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
         }
     }
 
+    /** Each query that is recovering or running, and then those that have ended and not been started again. */
+    public synchronized List<QueryView> views() {
+        List<QueryView> current = queries.stream().map(Query::view).toList();
+        return Stream.concat(
+                        current.stream(),
+                        ended.views().stream().filter(old -> current.stream().noneMatch(old::isRunOfSameQuery)))
+                .toList();
+    }
+
     @Override
     public List<StreamingQuery> active() {
         return queries.stream()
@@ -125,6 +141,7 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
     @Override
     public synchronized void resetTerminated() {
         lastEnded = null;
+        ended.clear();
     }
 
     @Override

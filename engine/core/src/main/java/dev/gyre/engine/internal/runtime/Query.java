@@ -9,7 +9,9 @@ import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.runtime.agent.Lifecycle;
 import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.progress.ProgressLog;
+import dev.gyre.engine.internal.runtime.progress.QueryView;
 import dev.gyre.engine.internal.runtime.progress.Status;
+import dev.gyre.engine.internal.runtime.progress.Totals;
 import dev.gyre.engine.internal.runtime.stage.Intake;
 import dev.gyre.engine.internal.runtime.stage.Latencies;
 import java.time.Duration;
@@ -38,6 +40,7 @@ public final class Query implements StreamingQuery {
     private final @Nullable String name;
     private final UUID runId = UUID.randomUUID();
     private final String explanation;
+    private final Outline outline;
     private final boolean checkpointed;
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
@@ -61,6 +64,7 @@ public final class Query implements StreamingQuery {
         this.queries = queries;
         name = spec.name();
         explanation = Explanation.of(spec, plan);
+        outline = Outline.of(spec, plan);
         checkpointed = spec.options().checkpointLocation() != null;
         lifecycle = new Lifecycle(label());
         progress = new ProgressLog(runId, name, scheduler, latencies, queries::onProgress);
@@ -193,7 +197,7 @@ public final class Query implements StreamingQuery {
             return new Status(
                     failure != null
                             ? "Terminated with exception: " + failure.getMessage()
-                            : ended ? "Stopped" : "Initializing sources",
+                            : ended || lifecycle.stopping() ? "Stopped" : "Initializing sources",
                     false,
                     false,
                     List.of());
@@ -234,6 +238,38 @@ public final class Query implements StreamingQuery {
     @Override
     public String toString() {
         return "StreamingQuery " + label();
+    }
+
+    QueryView view() {
+        Running live = running;
+        GyreException failure = lifecycle.failure();
+        Totals totals = progress.totals();
+        return new QueryView(
+                id,
+                runId,
+                name,
+                state(live, failure),
+                status(),
+                failure == null ? null : failure.getMessage(),
+                live == null ? null : live.backPressure(),
+                explanation,
+                checkpointed,
+                outline.intervalMillis(),
+                outline.stages(live),
+                totals,
+                outline.outputRows(totals),
+                outline.deadLetters(totals),
+                progress.recent());
+    }
+
+    private QueryView.State state(@Nullable Running live, @Nullable GyreException failure) {
+        if (failure != null) {
+            return QueryView.State.FAILED;
+        }
+        if (live != null) {
+            return QueryView.State.RUNNING;
+        }
+        return lifecycle.stopping() ? QueryView.State.STOPPED : QueryView.State.RECOVERING;
     }
 
     /** How messages and threads name it. */

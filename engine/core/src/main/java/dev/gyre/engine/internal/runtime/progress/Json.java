@@ -12,12 +12,13 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 
 /** Writes the records of a progress report as JSON, each component under its name. */
-final class Json {
+public final class Json {
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private Json() {}
 
-    static String of(Record report, boolean pretty) {
+    /** Takes a record, or a list of them. */
+    public static String of(Object report, boolean pretty) {
         StringWriter text = new StringWriter();
         ObjectWriteContext context = new ObjectWriteContext.Base() {
             @Override

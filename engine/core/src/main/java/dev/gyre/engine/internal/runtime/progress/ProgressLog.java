@@ -53,6 +53,7 @@ public final class ProgressLog {
     private final Latencies latencies;
     private final Consumer<StreamingQueryProgress> audience;
     private final Deque<StreamingQueryProgress> recent = new ArrayDeque<>();
+    private Totals totals = Totals.NONE;
     private UUID id;
     private volatile @Nullable Subjects subjects;
     private Cut.@Nullable Batch before;
@@ -126,12 +127,17 @@ public final class ProgressLog {
         return List.copyOf(recent);
     }
 
+    public synchronized Totals totals() {
+        return totals;
+    }
+
     private void add(StreamingQueryProgress progress) {
         synchronized (this) {
             if (recent.size() == KEPT) {
                 recent.removeFirst();
             }
             recent.addLast(progress);
+            totals = totals.plus(progress);
         }
         audience.accept(progress);
     }

@@ -57,6 +57,11 @@ public final class InputRing {
         return mask + 1;
     }
 
+    /** The slots that cannot be claimed yet. Any thread may ask. */
+    public long used() {
+        return size() - sequencer.remainingCapacity();
+    }
+
     /** The longest payload that can ever be published. */
     public int maxPayloadBytes() {
         return slots.shape().overflowBytes();

@@ -45,6 +45,10 @@ public final class Backlog implements Agent {
         return spilledBytes + pipe.size();
     }
 
+    public int ringBytes() {
+        return pipe.capacity();
+    }
+
     /** Whether the stage must wait for the sink. */
     public boolean full() {
         return pipe.size() == pipe.capacity() && (spill == null || spilledBytes >= spill.maxBytes);

@@ -22,7 +22,7 @@ public record Schedule(Kind kind, long intervalMicros) {
         return kind == Kind.AVAILABLE_NOW || kind == Kind.ONCE;
     }
 
-    long intervalNanos() {
+    public long intervalNanos() {
         return TimeUnit.MICROSECONDS.toNanos(intervalMicros);
     }
 

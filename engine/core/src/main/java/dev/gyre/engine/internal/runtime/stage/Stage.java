@@ -259,4 +259,9 @@ public final class Stage implements Agent {
     public boolean tryRetire() {
         return turn.tryRetire();
     }
+
+    /** The events in the ring that it has yet to process. Any thread may ask. */
+    public long waitingEvents() {
+        return ring.claimed() - processed.get();
+    }
 }

@@ -1,0 +1,52 @@
+package dev.gyre.cli.internal;
+
+import dev.gyre.Gyre;
+import dev.gyre.api.GyreException;
+import dev.gyre.monitor.Monitor;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that can serve the monitoring page. */
+final class UiOptions {
+    @Option(
+            names = "--ui",
+            paramLabel = "PORT",
+            description = "Serve the monitoring page, /metrics and /health on this port; 0 takes a free one.")
+    @Nullable
+    Integer port;
+
+    @Option(
+            names = "--ui-host",
+            paramLabel = "ADDRESS",
+            description = "Where --ui listens, if not on 127.0.0.1. The page asks for no password.")
+    @Nullable
+    String host;
+
+    boolean wanted() {
+        if (port == null && host != null) {
+            throw Refusal.ofUsage("--ui-host needs --ui PORT.");
+        }
+        return port != null;
+    }
+
+    /** Does the work, with the page up if it was asked for. The port is taken first, so a refusal has changed nothing. */
+    void during(Gyre gyre, Runnable work) {
+        if (!wanted()) {
+            work.run();
+            return;
+        }
+        try (Monitor monitor = start(gyre, Objects.requireNonNull(port))) {
+            System.err.println("The monitoring page is at " + monitor.uri());
+            work.run();
+        }
+    }
+
+    private Monitor start(Gyre gyre, int number) {
+        try {
+            return host == null ? Monitor.start(gyre, number) : Monitor.start(gyre, host, number);
+        } catch (GyreException e) {
+            throw Refusal.ofUsage(e.reason());
+        }
+    }
+}

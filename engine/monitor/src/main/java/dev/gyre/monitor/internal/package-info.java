@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.monitor.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.monitor;
+
+import org.jspecify.annotations.NullMarked;
