@@ -38,7 +38,8 @@ final class RunCommand implements Runnable {
         try (Gyre gyre = session.create()) {
             ui.during(
                     gyre,
-                    () -> Shutdown.run(gyre, () -> new Job(gyre, job).writer(options).start()));
+                    () -> Shutdown.run(
+                            gyre, () -> new Job(gyre, job).writer(options).start()));
         }
     }
 }
