@@ -72,11 +72,12 @@ public final class Meters extends StreamingQueryListener implements AutoCloseabl
             return;
         }
         Map<String, QueryView> views = lookAgain().views;
-        for (String label : List.copyOf(ofQuery.keySet())) {
+        ofQuery.forEach((label, meters) -> {
             if (!views.containsKey(label)) {
-                ofQuery.remove(label).forEach(registry::remove);
+                meters.forEach(registry::remove);
             }
-        }
+        });
+        ofQuery.keySet().retainAll(views.keySet());
         views.keySet().forEach(label -> ofQuery.computeIfAbsent(label, key -> new OfQuery(key).register()));
     }
 
