@@ -2,6 +2,7 @@ package dev.gyre;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gyre.api.GyreException;
 import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.InputTable;
@@ -11,6 +12,8 @@ import dev.gyre.operators.internal.row.Records;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ForkJoinPool;
@@ -30,6 +33,14 @@ public final class Input {
     private final Queue<Sender> spareSenders = new ConcurrentLinkedQueue<>();
 
     Input(Session session, String name, StructType schema) {
+        Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String column : schema.fieldNames()) {
+            if (!columns.add(column)) {
+                throw new GyreException(
+                        "COLUMN_ALREADY_EXISTS",
+                        "The input %s has two columns named %s. Rename one.".formatted(name, column));
+            }
+        }
         this.session = session;
         table = new InputTable(name, schema);
         maxRowBytes = session.settings().maxRowBytes();

@@ -26,7 +26,7 @@ public interface StreamingQuery extends AutoCloseable {
 
     /**
      * Refuses new rows, finishes those that it has accepted, commits a last epoch and ends. It waits for that up to 30
-     * seconds, or 5 without progress, and leaves the rest to recovery. Called from the query's own sink, it does not wait.
+     * seconds, or 10 if stuck on one row, and leaves the rest to recovery. Called from the query's own sink, it does not wait.
      */
     void stop();
 

@@ -112,6 +112,11 @@ class GuestTest {
     }
 
     @Test
+    void refusesAnInputWithTwoColumnsOfOneName() {
+        assertThat(conditionOf(() -> gyre.input("twice", "a INT, A INT"))).isEqualTo("COLUMN_ALREADY_EXISTS");
+    }
+
+    @Test
     void refusesOptionsThatItDoesNotKnow() {
         DataFrame all = gyre.table("numbers");
         assertThatThrownBy(all.writeStream().option("checkpointLocaton", "x")::start)

@@ -22,15 +22,6 @@ record Running(
         Committer committer,
         Demand demand,
         List<Source> sources) {
-    /** Changes for as long as the query gets anything done. */
-    long activity() {
-        return processor.nextPosition()
-                + committer.steps()
-                + committer.sinks().stream()
-                        .mapToLong(sink -> sink.writer().steps())
-                        .sum();
-    }
-
     /** Each source and sink that is retrying, with the reason. */
     List<String> retrying() {
         return Stream.concat(

@@ -11,14 +11,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a query's clock, and sees the query to its end. A stop waits for the last epoch while that gets anywhere. Then
+ * Keeps a query's clock, and sees the query to its end. A stop waits for the last epoch, unless the stage is stuck on one row. Then
  * the agents are stopped, and interrupted if they do not leave. Those who wait for the query are let go even if one is
  * stuck, but its memory and its lock are freed only once every agent and sender has left.
  */
 final class Supervisor implements Agent {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final long LAST_EPOCH_NANOS = TimeUnit.SECONDS.toNanos(30);
-    static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(5);
+    static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long INTERRUPT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -47,7 +47,7 @@ final class Supervisor implements Agent {
     private long phaseNanos;
     private long idleNanos = DEFAULT_IDLE_NANOS;
     private long expiredNanos;
-    private long activity;
+    private long position;
     private long activeNanos;
     private boolean callsAborted;
     private boolean interrupted;
@@ -114,8 +114,9 @@ final class Supervisor implements Agent {
 
     private Phase awaitLastEpoch(long now) {
         if (running != null && !lifecycle.halted() && !running.barriers().finished()) {
-            if (running.activity() != activity) {
-                activity = running.activity();
+            if (running.processor().nextPosition() != position
+                    || running.committer().busy()) {
+                position = running.processor().nextPosition();
                 activeNanos = now;
             }
             if (now - phaseNanos < LAST_EPOCH_NANOS && now - activeNanos < STALL_NANOS) {

@@ -32,7 +32,6 @@ public final class Committer implements Agent {
     private volatile boolean recovered;
     private boolean sweptOrphans;
     private volatile Completed completed;
-    private volatile long steps;
 
     /** Hears of each epoch. */
     public interface Listener {
@@ -67,12 +66,9 @@ public final class Committer implements Agent {
     }
 
     @Override
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     public int doWork() throws IOException {
         Cut cut = pending.get();
-        int work = cut == null ? sweep() : committed ? awaitPublished(cut) : commit(cut);
-        steps += work;
-        return work;
+        return cut == null ? sweep() : committed ? awaitPublished(cut) : commit(cut);
     }
 
     private int commit(Cut cut) {
@@ -150,9 +146,10 @@ public final class Committer implements Agent {
         return completed.needsAnotherBatch;
     }
 
-    /** Rises while commits make progress. */
-    public long steps() {
-        return steps;
+    /** Whether an epoch is being committed, or a sink has output to take. */
+    public boolean busy() {
+        return pending.get() != null
+                || sinks.stream().anyMatch(sink -> sink.writer.backlog().bytes() > 0);
     }
 
     public List<Participant> sinks() {

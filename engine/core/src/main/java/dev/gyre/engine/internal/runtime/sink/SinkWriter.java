@@ -45,7 +45,6 @@ public final class SinkWriter implements Agent {
     private volatile Staged staged;
     private volatile long committed;
     private volatile long published;
-    private volatile long steps;
 
     public SinkWriter(
             Sink sink, StructType schema, SinkContext context, Backlog backlog, Doorbell committer, Skipping skipping) {
@@ -96,7 +95,6 @@ public final class SinkWriter implements Agent {
     }
 
     /** Delivers the whole records, and keeps the start of the next. */
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     private void deliver() throws IOException {
         UnsafeBuffer bytes = received.buffer();
         int at = 0;
@@ -119,7 +117,6 @@ public final class SinkWriter implements Agent {
             System.arraycopy(bytes.byteArray(), at, bytes.byteArray(), 0, received.length() - at);
             received.truncate(received.length() - at);
         }
-        steps++;
     }
 
     private void write(UnsafeBuffer bytes, int at, int rowBytes) throws IOException {
@@ -192,11 +189,6 @@ public final class SinkWriter implements Agent {
     /** The last epoch that the sink had published when it was opened, or -1 until it is. */
     public long publishedAtOpen() {
         return publishedAtOpen;
-    }
-
-    /** Rises while the sink takes rows. */
-    public long steps() {
-        return steps;
     }
 
     @Override
