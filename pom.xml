@@ -281,6 +281,21 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <groupId>ml.dmlc</groupId>
+        <artifactId>xgboost4j_2.12</artifactId>
+        <version>3.4.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.scala-lang</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.scala-lang.modules</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.openjdk.jmh</groupId>
         <artifactId>jmh-core</artifactId>
         <version>${jmh.version}</version>

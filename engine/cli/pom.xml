@@ -37,7 +37,6 @@
     <dependency>
       <groupId>dev.gyre</groupId>
       <artifactId>gyre-kafka-local</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.gyre</groupId>

@@ -7,12 +7,9 @@ import dev.gyre.Trigger;
 import dev.gyre.api.Row;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Scores payments as an authorization service would: each goes in, and its verdict comes back from the same call. */
@@ -42,11 +39,11 @@ public final class FraudDemo {
     }
 
     public static void main(String[] args) throws IOException {
-        Path checkpoint = Files.createTempDirectory("gyre-demo");
-        try {
-            run(checkpoint, WARM_UP_PAYMENTS, TIMED_PAYMENTS, System.out);
-        } finally {
-            delete(checkpoint);
+        if (args.length > 0) {
+            throw Arguments.refusal("This sample takes no arguments.");
+        }
+        try (TemporaryFolder checkpoint = TemporaryFolder.create()) {
+            run(checkpoint.path(), WARM_UP_PAYMENTS, TIMED_PAYMENTS, System.out);
         }
     }
 
@@ -124,13 +121,5 @@ public final class FraudDemo {
                 nanos.getValueAtPercentile(50) / 1e3,
                 nanos.getValueAtPercentile(99) / 1e3,
                 nanos.getValueAtPercentile(99.9) / 1e3);
-    }
-
-    static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
     }
 }

@@ -77,6 +77,6 @@ public final class FraudTraffic implements AutoCloseable {
         if (query != null) {
             query.stop();
         }
-        FraudDemo.delete(checkpoint);
+        new TemporaryFolder(checkpoint).close();
     }
 }

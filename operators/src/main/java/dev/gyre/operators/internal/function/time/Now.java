@@ -49,4 +49,14 @@ public final class Now {
         call.requireCount(0);
         return Literal.of(Zone.of(call.settings().zone()).id().getId());
     }
+
+    @Scalar(
+            name = "is_late",
+            deterministic = false,
+            canFail = false,
+            doc =
+                    "Whether an earlier step, such as an OVER window, found the input row at hand behind its watermark. Spark lacks it.")
+    public static boolean isLate(RowContext context) {
+        return context.late();
+    }
 }

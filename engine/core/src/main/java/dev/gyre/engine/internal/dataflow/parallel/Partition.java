@@ -35,7 +35,7 @@ final class Partition {
         context.tick(start.clockMicros());
         OperatorContext built = blueprint.contexts().apply(store, context);
         order = built.releaseOrder();
-        operator = blueprint.operators().apply(built, row -> addResult(Parcel.ROW, row));
+        operator = blueprint.operators().apply(built, this::addRow);
         inputs = operator.inputs().toArray(Operator[]::new);
         rows = blueprint.inputs().stream()
                 .map(input -> new BinaryRow(input.columns()))
@@ -107,10 +107,20 @@ final class Partition {
                 inputs[kind].onRow(request.row(rows[kind]));
             }
         }
+        passOnLateness();
+        results.add(Notices.END, 0, 0, 0);
+    }
+
+    /** The notice goes first, so that {@code is_late} knows of it when the row comes. */
+    private void addRow(BinaryRow row) {
+        passOnLateness();
+        addResult(Parcel.ROW, row);
+    }
+
+    private void passOnLateness() {
         if (context.late()) {
             notices.onLate();
         }
-        results.add(Notices.END, 0, 0, 0);
     }
 
     private Tape addResult(int kind, BinaryRow row) {

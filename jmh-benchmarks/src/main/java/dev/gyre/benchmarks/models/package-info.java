@@ -1,0 +1,4 @@
+@NullMarked
+package dev.gyre.benchmarks.models;
+
+import org.jspecify.annotations.NullMarked;
