@@ -11,16 +11,24 @@
   </parent>
 
   <artifactId>gyre-io-avro</artifactId>
-  <description>Avro values as rows, and the functions from_avro and to_avro.</description>
+  <description>Avro files and values as rows, and the functions from_avro and to_avro.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.gyre</groupId>
-      <artifactId>gyre-core</artifactId>
+      <artifactId>gyre-io-local</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,9 @@ import dev.gyre.api.GyreException;
 import dev.gyre.engine.internal.analysis.Analyzer;
 import dev.gyre.engine.internal.analysis.Scope;
 import dev.gyre.engine.internal.analysis.Table;
+import dev.gyre.engine.internal.plan.Growth;
 import dev.gyre.engine.internal.plan.Plan;
+import dev.gyre.engine.internal.session.Catalog;
 import dev.gyre.engine.internal.session.Reshaping;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.engine.internal.sql.JoinCriterion;
@@ -21,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +39,9 @@ public final class DataFrame extends DataFrameActions {
     private final Table table;
     private final @Nullable Aggregation aggregation;
 
+    /** Takes the steps that led here again. Null unless a source may find new columns. */
+    private final @Nullable Supplier<DataFrame> renewal;
+
     /** What {@code agg} was given, for a filter or an order that follows it and has aggregates of its own. */
     private record Aggregation(Table input, Selection selection) {}
 
@@ -47,9 +54,57 @@ public final class DataFrame extends DataFrameActions {
     }
 
     private DataFrame(Session session, Table table, @Nullable Aggregation aggregation) {
+        this(session, table.successor(), aggregation, null);
+    }
+
+    private DataFrame(
+            Session session, Table table, @Nullable Aggregation aggregation, @Nullable Supplier<DataFrame> renewal) {
         super(session, table.visible().plan());
+        this.table = table;
         this.aggregation = aggregation;
-        this.table = table.successor();
+        this.renewal = renewal;
+    }
+
+    /** The same query over the columns that its sources have now. */
+    DataFrame renewed() {
+        if (renewal == null) {
+            return this;
+        }
+        DataFrame fresh = renewal.get();
+        return new DataFrame(session(), fresh.table.inPlaceOf(table), fresh.aggregation, null);
+    }
+
+    /** Says how to analyse this query again. It is asked only if that may be needed. */
+    DataFrame renewedBy(Supplier<Supplier<Table>> how) {
+        if (!Growth.isPossible(analyzedPlan())) {
+            return this;
+        }
+        Supplier<Table> again = how.get();
+        return new DataFrame(session(), table, aggregation, () -> new DataFrame(session(), again.get()));
+    }
+
+    /** Takes a step in such a way that {@link #renewed} can take it again. The step must read only the table of its argument. */
+    private DataFrame step(UnaryOperator<DataFrame> step) {
+        return step(this, (input, same) -> step.apply(input));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private DataFrame step(DataFrame other, BinaryOperator<DataFrame> step) {
+        DataFrame result = step.apply(this, other);
+        if (renewal == null && other.renewal == null) {
+            return result;
+        }
+        return new DataFrame(session(), result.table, result.aggregation, () -> {
+            DataFrame input = renewed();
+            return step.apply(input, other == this ? input : other.renewed());
+        });
+    }
+
+    @Override
+    Catalog.Entry asView() {
+        return renewal == null
+                ? Catalog.Entry.of(analyzedPlan())
+                : Catalog.Entry.of(analyzedPlan(), () -> renewed().analyzedPlan());
     }
 
     static DataFrame of(Session session, Function<Analyzer, Table> step) {
@@ -58,16 +113,22 @@ public final class DataFrame extends DataFrameActions {
     }
 
     DataFrame derive(BiFunction<Analyzer, Table, Table> step) {
-        return of(session(), analyzer -> step.apply(analyzer, table));
+        return step(input -> of(session(), analyzer -> step.apply(analyzer, input.table)));
     }
 
     DataFrame aggregate(Selection selection) {
-        Table result = new Analyzer(session()).run(analyzer -> analyzer.select(table, selection));
-        return new DataFrame(session(), result, new Aggregation(table, selection));
+        return step(input -> new DataFrame(
+                session(),
+                new Analyzer(session()).run(analyzer -> analyzer.select(input.table, selection)),
+                new Aggregation(input.table, selection)));
     }
 
     /** Takes a step or, if that makes no sense over an aggregation's result, adds it as a clause of the aggregation. */
     private DataFrame deriveOrAmend(BiFunction<Analyzer, Table, Table> step, UnaryOperator<Selection> clause) {
+        return step(input -> input.deriveOrAmendOnce(step, clause));
+    }
+
+    private DataFrame deriveOrAmendOnce(BiFunction<Analyzer, Table, Table> step, UnaryOperator<Selection> clause) {
         try {
             return derive(step);
         } catch (GyreException failure) {
@@ -111,7 +172,7 @@ public final class DataFrame extends DataFrameActions {
 
     /** Names this DataFrame, so that {@code col("name.column")} finds its columns. */
     public DataFrame as(String name) {
-        return new DataFrame(session(), table.as(List.of(name)));
+        return step(input -> new DataFrame(session(), input.table.as(List.of(name))));
     }
 
     public DataFrame alias(String name) {
@@ -120,7 +181,7 @@ public final class DataFrame extends DataFrameActions {
 
     /** Gives every column a new name. */
     public DataFrame toDF(String... names) {
-        return names.length == 0 ? this : new DataFrame(session(), table.renamed(List.of(names)));
+        return names.length == 0 ? this : step(input -> new DataFrame(session(), input.table.renamed(List.of(names))));
     }
 
     public DataFrame select(Column... columns) {
@@ -151,7 +212,7 @@ public final class DataFrame extends DataFrameActions {
     public DataFrame withColumns(Map<String, Column> values) {
         Map<String, Term> terms = new LinkedHashMap<>();
         values.forEach((name, value) -> terms.put(name, value.term()));
-        return select(Reshaping.withColumns(table, terms));
+        return step(input -> input.select(Reshaping.withColumns(input.table, terms)));
     }
 
     /** Renames a column, if there is one of that name. */
@@ -160,16 +221,21 @@ public final class DataFrame extends DataFrameActions {
     }
 
     public DataFrame withColumnsRenamed(Map<String, String> newNames) {
-        return select(Reshaping.renamed(table, newNames));
+        return step(input -> input.select(Reshaping.renamed(input.table, newNames)));
     }
 
     /** Drops all columns of these names, of which there may be none. */
     public DataFrame drop(String... names) {
-        return select(Reshaping.without(table, column -> Stream.of(names).anyMatch(column.name()::equalsIgnoreCase)));
+        return step(input -> input.select(
+                Reshaping.without(input.table, column -> Stream.of(names).anyMatch(column.name()::equalsIgnoreCase))));
     }
 
     /** Drops particular columns, such as one side's copy of a join's key. */
     public DataFrame drop(Column column, Column... more) {
+        return step(input -> input.without(column, more));
+    }
+
+    private DataFrame without(Column column, Column... more) {
         Scope scope = scope();
         Set<Integer> positions = Stream.concat(Stream.of(column), Stream.of(more))
                 .flatMap(each -> scope.positions(each.term()).stream())
@@ -284,12 +350,15 @@ public final class DataFrame extends DataFrameActions {
     }
 
     private DataFrame join(DataFrame right, JoinCriterion criterion, String type) {
-        return derive((analyzer, left) -> analyzer.join(left, right.table, Reshaping.joinKind(type), criterion));
+        return step(
+                right,
+                (one, other) -> one.derive(
+                        (analyzer, left) -> analyzer.join(left, other.table, Reshaping.joinKind(type), criterion)));
     }
 
     /** The rows of both, duplicates too, with columns matched by position. */
     public DataFrame union(DataFrame other) {
-        return combine(Query.SetOperator.UNION, true, List.of(table, other.table));
+        return combine(Query.SetOperator.UNION, true, other);
     }
 
     public DataFrame unionAll(DataFrame other) {
@@ -302,27 +371,37 @@ public final class DataFrame extends DataFrameActions {
 
     /** Matches columns by name and, if allowed, fills those that only one side has with nulls. */
     public DataFrame unionByName(DataFrame other, boolean allowMissingColumns) {
-        return combine(Query.SetOperator.UNION, true, Reshaping.alignedByName(table, other.table, allowMissingColumns));
+        return step(
+                other,
+                (left, right) -> of(
+                        session(),
+                        analyzer -> analyzer.combine(
+                                Query.SetOperator.UNION,
+                                true,
+                                Reshaping.alignedByName(left.table, right.table, allowMissingColumns))));
     }
 
     public DataFrame intersect(DataFrame other) {
-        return combine(Query.SetOperator.INTERSECT, false, List.of(table, other.table));
+        return combine(Query.SetOperator.INTERSECT, false, other);
     }
 
     public DataFrame intersectAll(DataFrame other) {
-        return combine(Query.SetOperator.INTERSECT, true, List.of(table, other.table));
+        return combine(Query.SetOperator.INTERSECT, true, other);
     }
 
     public DataFrame except(DataFrame other) {
-        return combine(Query.SetOperator.EXCEPT, false, List.of(table, other.table));
+        return combine(Query.SetOperator.EXCEPT, false, other);
     }
 
     public DataFrame exceptAll(DataFrame other) {
-        return combine(Query.SetOperator.EXCEPT, true, List.of(table, other.table));
+        return combine(Query.SetOperator.EXCEPT, true, other);
     }
 
-    private DataFrame combine(Query.SetOperator operator, boolean all, List<Table> inputs) {
-        return of(session(), analyzer -> analyzer.combine(operator, all, inputs));
+    private DataFrame combine(Query.SetOperator operator, boolean all, DataFrame other) {
+        return step(
+                other,
+                (left, right) ->
+                        of(session(), analyzer -> analyzer.combine(operator, all, List.of(left.table, right.table))));
     }
 
     public DataFrame distinct() {

@@ -76,17 +76,19 @@ abstract sealed class DataFrameActions permits DataFrame {
 
     /** Makes this query known to SQL by a name, for as long as its {@link Gyre} lives. */
     public void createOrReplaceTempView(String name) {
-        session.catalog().replace(catalogName(name), Catalog.Entry.of(plan));
+        session.catalog().replace(catalogName(name), asView());
     }
 
     /** The same, but refuses a name that is taken. */
     public void createTempView(String name) {
-        if (!session.catalog().add(catalogName(name), Catalog.Entry.of(plan))) {
+        if (!session.catalog().add(catalogName(name), asView())) {
             throw new GyreException(
                     "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
                     "%s exists already. Use createOrReplaceTempView.".formatted(name));
         }
     }
+
+    abstract Catalog.Entry asView();
 
     private static String catalogName(String name) {
         return String.join(".", Term.Name.parse(name).parts());

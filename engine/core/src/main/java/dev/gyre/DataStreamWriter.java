@@ -16,6 +16,7 @@ import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.runtime.DryRun;
 import dev.gyre.engine.internal.runtime.Environment;
 import dev.gyre.engine.internal.runtime.Explanation;
+import dev.gyre.engine.internal.runtime.GrowingQuery;
 import dev.gyre.engine.internal.runtime.Query;
 import dev.gyre.engine.internal.runtime.QueryOptions;
 import dev.gyre.engine.internal.runtime.QuerySpec;
@@ -144,12 +145,40 @@ public final class DataStreamWriter {
     public StreamingQuery start() {
         Map<String, MemoryTable> tables = new HashMap<>();
         QuerySpec spec = spec(Map.of(), UnaryOperator.identity(), tables);
+        if (!spec.mayGrow()) {
+            return run(spec, tables);
+        }
+        String checkpoint = spec.options().checkpointLocation();
+        if (checkpoint == null) {
+            throw new GyreException(
+                    "MISSING_OPTION",
+                    "A query restarts when its source finds a new column, so it needs a checkpointLocation. Set one, or turn off the source's schema evolution.");
+        }
+        DataStreamWriter asStarted =
+                copy(UnaryOperator.identity()).option(QueryOptions.CHECKPOINT_LOCATION, checkpoint);
+        return GrowingQuery.start(session(), run(spec, tables), () -> {
+            Map<String, MemoryTable> renewed = new HashMap<>();
+            return run(asStarted.copy(DataFrame::renewed).spec(Map.of(), UnaryOperator.identity(), renewed), renewed);
+        });
+    }
+
+    private Query run(QuerySpec spec, Map<String, MemoryTable> tables) {
         Environment environment = Environment.of(source.session());
         int maxRowBytes = source.session().settings().maxRowBytes();
-        StreamingQuery query = Query.start(
+        Query query = Query.start(
                 spec, environment, DryRun.of(spec, environment, input -> new Sender(input, null, maxRowBytes)));
         tables.forEach(source.session().catalog()::register);
         return query;
+    }
+
+    private DataStreamWriter copy(UnaryOperator<DataFrame> change) {
+        DataStreamWriter copy = new DataStreamWriter(change.apply(source)).sink(format, foreach, foreachBatch);
+        copy.options = options;
+        copy.mode = mode;
+        copy.trigger = trigger;
+        copy.name = name;
+        others.forEach(other -> copy.others.add(other.copy(change)));
+        return copy;
     }
 
     /** Starts the query with this as its sink's path. */

@@ -39,7 +39,8 @@ public final class Gyre implements AutoCloseable {
 
     /** The result of one statement. A query is only analysed; any other statement takes effect now. */
     public DataFrame sql(String statement) {
-        return DataFrame.of(session, analyzer -> new Commands(session).run(statement));
+        return DataFrame.of(session, analyzer -> new Commands(session).run(statement))
+                .renewedBy(() -> new Commands(session).renewal(statement));
     }
 
     /** A static table of these rows, each of which is a {@link Row}, a record or a list of values. */

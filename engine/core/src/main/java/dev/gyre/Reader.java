@@ -3,12 +3,16 @@ package dev.gyre;
 import dev.gyre.api.GyreException;
 import dev.gyre.api.StructType;
 import dev.gyre.connector.Options;
-import dev.gyre.engine.internal.plan.Scan;
+import dev.gyre.engine.internal.analysis.Analyzer;
+import dev.gyre.engine.internal.analysis.Table;
 import dev.gyre.engine.internal.session.Session;
+import dev.gyre.engine.internal.session.StoredTable;
 import dev.gyre.engine.internal.sql.Query;
 import dev.gyre.engine.internal.sql.Term;
 import dev.gyre.operators.internal.Ddl;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the readers of tables and of streams have in common. */
@@ -68,7 +72,9 @@ public abstract sealed class Reader<R extends Reader<R>> permits DataFrameReader
 
     /** Checks the options and settles the schema. No row is read until a query runs. */
     public DataFrame load() {
-        return new DataFrame(session, new Scan(session.relation(format, schema, options, streaming)));
+        StoredTable stored = new StoredTable(session, format, schema, options, List.of());
+        Supplier<Table> read = () -> Table.of(stored.read(streaming, Options.NONE));
+        return new DataFrame(session, read.get().plan()).renewedBy(() -> read);
     }
 
     public DataFrame load(String path) {
@@ -97,7 +103,8 @@ public abstract sealed class Reader<R extends Reader<R>> permits DataFrameReader
             throw new GyreException(
                     "UNSUPPORTED_FEATURE.TABLE_OPERATION", "A table has its own schema. Leave out schema().");
         }
-        return DataFrame.of(
-                session, analyzer -> analyzer.query(new Query.Named(Term.Name.parse(name), streaming, options)));
+        Query named = new Query.Named(Term.Name.parse(name), streaming, options);
+        return DataFrame.of(session, analyzer -> analyzer.query(named))
+                .renewedBy(() -> Analyzer.renewal(session, named));
     }
 }

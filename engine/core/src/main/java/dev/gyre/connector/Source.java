@@ -87,6 +87,19 @@ public interface Source extends AutoCloseable {
         return true;
     }
 
+    /** Whether it may become {@link #outgrown}. It is asked before {@link #open}. */
+    default boolean mayGrow() {
+        return false;
+    }
+
+    /**
+     * Whether {@link #discover} has met input with columns that this source's schema lacks, and gives no more splits. Gyre
+     * then ends the epoch, asks {@link Connector#schema} again, and restarts the query with the answer.
+     */
+    default boolean outgrown() {
+        return false;
+    }
+
     /** For each partition, or for the source as a whole, how many records it has yet to read. Any thread may ask. */
     default Map<String, Long> lag() {
         return Map.of();

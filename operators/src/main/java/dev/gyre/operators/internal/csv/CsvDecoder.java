@@ -12,6 +12,7 @@ import dev.gyre.operators.internal.text.FormatOptions;
 import dev.gyre.operators.internal.text.ValueFormats;
 import dev.gyre.operators.internal.text.ValueKind;
 import dev.gyre.operators.internal.text.ValueParser;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class CsvDecoder {
 
     private int misfits;
     private int firstMisfit;
+    private final BitSet misfitColumns = new BitSet();
 
     public CsvDecoder(StructType schema, FormatOptions options, Settings settings, Spelling spelling) {
         requireFlat(schema, "UNSUPPORTED_DATATYPE");
@@ -94,6 +96,7 @@ public final class CsvDecoder {
     public BinaryRow decode(CsvTokenizer record, int[] fields, boolean corrupt) {
         writer.reset();
         misfits = 0;
+        misfitColumns.clear();
         int next = 0;
         for (int column = 0; column < kinds.length; column++) {
             if (column == corruptColumn) {
@@ -103,6 +106,7 @@ public final class CsvDecoder {
                 writer.setNull(column);
             } else if (!decode(record, fields[next], column)) {
                 writer.setNull(column);
+                misfitColumns.set(next);
                 firstMisfit = misfits++ == 0 ? next : firstMisfit;
             }
             next++;
@@ -123,6 +127,11 @@ public final class CsvDecoder {
     /** The first of them, counted among the {@link #dataColumns}. */
     public int firstMisfit() {
         return firstMisfit;
+    }
+
+    /** Whether the value of one of the {@link #dataColumns} did not fit. */
+    public boolean isMisfit(int column) {
+        return misfitColumns.get(column);
     }
 
     private boolean decode(CsvTokenizer record, int field, int column) {

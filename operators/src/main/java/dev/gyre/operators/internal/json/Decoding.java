@@ -21,6 +21,7 @@ final class Decoding {
     private final @Nullable JsonCopier copier;
     private final Slice misfitText = new Slice();
     private int misfits;
+    private int unknownFields;
     private String misfitPath = "";
     private DataType misfitType = DataType.VOID;
     private @Nullable String missedByCase;
@@ -37,6 +38,7 @@ final class Decoding {
 
     JsonCursor start(Slice text) {
         misfits = 0;
+        unknownFields = 0;
         missedByCase = null;
         return json.wrap(text);
     }
@@ -60,6 +62,15 @@ final class Decoding {
             misfitPath = path;
             misfitType = type;
         }
+    }
+
+    void unknownField() {
+        unknownFields++;
+    }
+
+    /** How many values are not in the row: those that do not fit, and those without a column. */
+    int losses() {
+        return misfits + unknownFields;
     }
 
     int misfits() {

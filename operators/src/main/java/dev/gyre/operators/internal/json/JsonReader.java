@@ -4,6 +4,7 @@ import dev.gyre.api.DataType;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.text.CorruptRecordColumn;
 import dev.gyre.operators.internal.text.FormatOptions;
 import dev.gyre.operators.internal.text.ValueFormats;
@@ -106,6 +107,18 @@ public final class JsonReader {
     /** How many values did not fit. */
     public int misfits() {
         return decoding.misfits();
+    }
+
+    /** Whether the text had a value that did not fit, or a field without a column. */
+    public boolean lostAnything() {
+        return decoding.losses() > 0;
+    }
+
+    /** Appends, as an object, what {@link #read} loses of a well-formed object, if anything. It spoils {@link #value}. */
+    public void rescue(Slice text, SliceBuilder out) {
+        if (struct != null && decoding.start(text).value() == JsonToken.OBJECT) {
+            struct.rescue(out);
+        }
     }
 
     /** A sentence on the first thing that was wrong. The text must still be unchanged. */

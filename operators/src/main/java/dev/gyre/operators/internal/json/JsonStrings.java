@@ -5,7 +5,7 @@ import dev.gyre.operators.internal.row.SliceBuilder;
 import java.util.HexFormat;
 
 /** The escapes of JSON strings. */
-final class JsonStrings {
+public final class JsonStrings {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final String CONTROLS = "\b\f\n\r\t";
     private static final String CONTROL_LETTERS = "bfnrt";
@@ -14,7 +14,7 @@ final class JsonStrings {
     private JsonStrings() {}
 
     /** Appends text in quotes, escaping no more than JSON demands. */
-    static SliceBuilder quote(Slice text, SliceBuilder out) {
+    public static SliceBuilder quote(Slice text, SliceBuilder out) {
         out.appendByte('"');
         int copied = 0;
         for (int i = 0; i < text.length(); i++) {

@@ -4,6 +4,7 @@ import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.RowWriter;
 import dev.gyre.operators.internal.row.Slice;
+import dev.gyre.operators.internal.row.SliceBuilder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ final class StructDecoder {
         for (boolean more = json.firstField(); more; more = json.nextField()) {
             int field = index.find(json);
             if (field == FieldIndex.UNKNOWN) {
+                decoding.unknownField();
                 json.skip(json.value());
                 continue;
             }
@@ -60,6 +62,45 @@ final class StructDecoder {
         }
         fillAbsent();
         return tailInOrder ? writer.slice() : replace(-1, null);
+    }
+
+    /** Copies those fields of an object that was just opened which {@link #read} would lose, and tells whether it has any. */
+    boolean rescue(SliceBuilder out) {
+        int start = out.length();
+        index.restart();
+        for (boolean more = json.firstField(); more; more = json.nextField()) {
+            int before = out.length();
+            JsonStrings.quote(json.text(), out.appendByte(before == start ? '{' : ','))
+                    .appendByte(':');
+            int field = index.find(json);
+            if (!rescue(field, json.value(), out)) {
+                out.truncate(before);
+            }
+        }
+        if (out.length() > start) {
+            out.appendByte('}');
+        }
+        return out.length() > start;
+    }
+
+    /** An array or a map that loses anything is kept whole. */
+    private boolean rescue(int field, JsonToken token, SliceBuilder out) {
+        StructDecoder nested = field == FieldIndex.UNKNOWN ? null : fields[field].struct();
+        if (nested != null && token == JsonToken.OBJECT) {
+            return nested.rescue(out);
+        }
+        int mark = json.mark();
+        int losses = decoding.losses();
+        if (field == FieldIndex.UNKNOWN) {
+            json.skip(token);
+        } else {
+            fields[field].read(token, writer.reset(), field);
+        }
+        boolean lost = field == FieldIndex.UNKNOWN ? token != JsonToken.NULL : decoding.losses() > losses;
+        if (lost) {
+            out.append(json.since(mark));
+        }
+        return lost;
     }
 
     private void fillAbsent() {

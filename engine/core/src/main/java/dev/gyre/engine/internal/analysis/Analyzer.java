@@ -9,6 +9,7 @@ import dev.gyre.engine.internal.plan.Sort;
 import dev.gyre.engine.internal.plan.Take;
 import dev.gyre.engine.internal.plan.TimeWindow;
 import dev.gyre.engine.internal.plan.Watermark;
+import dev.gyre.engine.internal.session.Catalog;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.engine.internal.sql.JoinCriterion;
 import dev.gyre.engine.internal.sql.Query;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,14 @@ public final class Analyzer {
 
     Analyzer(Environment environment) {
         this.environment = environment;
+    }
+
+    /** Analyses a query afresh at each call, for its sources' new columns. Its names keep the meanings that they have now. */
+    public static Supplier<Table> renewal(Session session, Query query) {
+        Catalog names = session.catalog().renewing();
+        return () -> new Analyzer(new Environment(session, names))
+                .run(analyzer -> analyzer.query(query))
+                .visible();
     }
 
     /** The functions that are not in the registry of scalar ones. */

@@ -1,6 +1,7 @@
 package dev.gyre.engine.internal.analysis;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.engine.internal.session.Catalog;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Environment(
         Session session,
+        Catalog catalog,
         FunctionRegistry functions,
         Depth depth,
         Map<String, Table> commonTables,
@@ -27,22 +29,26 @@ record Environment(
         boolean offersMetadata) {
 
     Environment(Session session) {
-        this(session, session.functions(), new Depth(session.settings()), Map.of(), null, false);
+        this(session, session.catalog());
+    }
+
+    Environment(Session session, Catalog catalog) {
+        this(session, catalog, session.functions(), new Depth(session.settings()), Map.of(), null, false);
     }
 
     Environment with(String name, Table table) {
         Map<String, Table> tables = new HashMap<>(commonTables);
         tables.put(name.toLowerCase(Locale.ROOT), table);
-        return new Environment(session, functions, depth, tables, outer, offersMetadata);
+        return new Environment(session, catalog, functions, depth, tables, outer, offersMetadata);
     }
 
     /** A fresh start, in which tables offer their metadata. */
     Environment offeringMetadata() {
-        return new Environment(session, functions, new Depth(session.settings()), commonTables, outer, true);
+        return new Environment(session, catalog, functions, new Depth(session.settings()), commonTables, outer, true);
     }
 
     Environment inside(Correlation row) {
-        return new Environment(session, functions, depth, commonTables, row, offersMetadata);
+        return new Environment(session, catalog, functions, depth, commonTables, row, offersMetadata);
     }
 
     /** The value of an expression that must be the same for all rows. */

@@ -39,7 +39,7 @@ record Sources(Environment environment) {
         String name = String.join(".", parts);
         Session session = environment.session();
         Table common = environment.commonTables().get(name.toLowerCase(Locale.ROOT));
-        Catalog.Entry entry = session.catalog().find(name);
+        Catalog.Entry entry = environment.catalog().find(name);
         Table table;
         if (common != null) {
             table = common;

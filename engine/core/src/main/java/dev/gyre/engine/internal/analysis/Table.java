@@ -10,8 +10,10 @@ import dev.gyre.engine.internal.plan.Scan;
 import dev.gyre.engine.internal.sql.Origin;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.row.Values;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -100,6 +102,20 @@ public record Table(Plan plan, List<Attribute> attributes) {
                 attributes.stream()
                         .map(column -> column.from(next.computeIfAbsent(column.origin(), Origin::next)))
                         .toList());
+    }
+
+    /** Makes the columns that an earlier analysis also had the same columns, so that references to those find them. */
+    public Table inPlaceOf(Table earlier) {
+        List<Attribute> unmatched = new ArrayList<>(earlier.attributes);
+        List<Attribute> renewed = new ArrayList<>();
+        for (Attribute column : attributes) {
+            Optional<Attribute> same = unmatched.stream()
+                    .filter(old -> column.from(old.origin()).equals(old))
+                    .findFirst();
+            same.ifPresent(unmatched::remove);
+            renewed.add(same.orElse(column));
+        }
+        return new Table(plan, renewed);
     }
 
     int size() {

@@ -39,7 +39,9 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
             });
 
     private final EndedQueries ended = new EndedQueries();
-    private @Nullable Query lastEnded;
+    private final List<GrowingQuery> growing = new CopyOnWriteArrayList<>();
+
+    private @Nullable StreamingQuery lastEnded;
 
     Queries() {}
 
@@ -71,14 +73,30 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
             ended.add(query.view());
         }
         if (wasLive) {
-            if (lastEnded == null || query.exception().isPresent()) {
-                lastEnded = query;
+            if (!query.mayGrow()) {
+                noteEnd(query);
             }
-            notifyAll();
             Optional<String> failure = query.exception().map(Throwable::getMessage);
             tell(listener -> listener.onQueryTerminated(
                     new StreamingQueryListener.QueryTerminatedEvent(query.id(), query.runId(), failure)));
         }
+    }
+
+    /** It stands for its runs, which come and go. */
+    void add(GrowingQuery query) {
+        growing.add(query);
+    }
+
+    synchronized void remove(GrowingQuery query) {
+        growing.remove(query);
+        noteEnd(query);
+    }
+
+    private synchronized void noteEnd(StreamingQuery query) {
+        if (lastEnded == null || query.exception().isPresent()) {
+            lastEnded = query;
+        }
+        notifyAll();
     }
 
     void onStarted(Query query) {
@@ -114,9 +132,8 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
 
     @Override
     public List<StreamingQuery> active() {
-        return queries.stream()
-                .filter(Query::isActive)
-                .map(StreamingQuery.class::cast)
+        return Stream.<StreamingQuery>concat(queries.stream().filter(query -> !query.mayGrow()), growing.stream())
+                .filter(StreamingQuery::isActive)
                 .toList();
     }
 
@@ -157,8 +174,11 @@ public final class Queries implements StreamingQueryManager, AutoCloseable {
     /** Stops all queries side by side. */
     @Override
     public void close() {
+        List<GrowingQuery> restarting = List.copyOf(growing);
+        restarting.forEach(GrowingQuery::forbidRestart);
         List<Query> stopping = List.copyOf(queries);
         stopping.forEach(query -> query.lifecycle().stop());
         stopping.forEach(Query::stop);
+        restarting.forEach(GrowingQuery::stop);
     }
 }

@@ -42,6 +42,7 @@ public final class Query implements StreamingQuery {
     private final String explanation;
     private final Outline outline;
     private final boolean checkpointed;
+    private final boolean mayGrow;
     private final Scheduler scheduler;
     private final Lifecycle lifecycle;
     private final Queries queries;
@@ -66,6 +67,7 @@ public final class Query implements StreamingQuery {
         explanation = Explanation.of(spec, plan);
         outline = Outline.of(spec, plan);
         checkpointed = spec.options().checkpointLocation() != null;
+        mayGrow = spec.mayGrow();
         lifecycle = new Lifecycle(label());
         progress = new ProgressLog(runId, name, scheduler, latencies, queries::onProgress);
         for (int stream = 0; stream < plan.streams().size(); stream++) {
@@ -275,6 +277,11 @@ public final class Query implements StreamingQuery {
     /** How messages and threads name it. */
     String label() {
         return name != null ? name : runId.toString().substring(0, 8);
+    }
+
+    /** Whether it is one run of a {@link GrowingQuery}. */
+    boolean mayGrow() {
+        return mayGrow;
     }
 
     boolean checkpointed() {

@@ -9,6 +9,7 @@ import dev.gyre.connector.Sink;
 import dev.gyre.engine.internal.dataflow.Output;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.engine.internal.plan.Growth;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.plan.Scan;
@@ -40,6 +41,12 @@ public record QuerySpec(
                 schedule,
                 options,
                 Stream.concat(results.stream(), Stream.of(more)).toList());
+    }
+
+    /** Whether one of its sources may find new columns. */
+    public boolean mayGrow() {
+        return results.stream()
+                .anyMatch(result -> Growth.isPossible(result.output().plan()));
     }
 
     /** Checks the query. */

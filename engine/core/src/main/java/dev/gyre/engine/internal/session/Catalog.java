@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,26 @@ public final class Catalog {
     public interface Entry {
         /** The plan that reads it. A table can be read either way; a view or an input is what it is. */
         Plan read(boolean asStream, Options options);
+
+        /** The same entry, with the columns that its sources have now. */
+        default Entry renewed() {
+            return this;
+        }
+
+        /** A view that can be analysed again. */
+        static Entry of(Plan plan, Supplier<Plan> renewal) {
+            return new Entry() {
+                @Override
+                public Plan read(boolean asStream, Options options) {
+                    return Entry.of(plan).read(asStream, options);
+                }
+
+                @Override
+                public Entry renewed() {
+                    return Entry.of(renewal.get());
+                }
+            };
+        }
 
         /** A view. */
         static Entry of(Plan plan) {
@@ -53,6 +74,14 @@ public final class Catalog {
 
     public synchronized @Nullable Entry find(String name) {
         return entries.get(name);
+    }
+
+    /** A copy that later changes do not reach, and whose views are renewed whenever they are read. */
+    public synchronized Catalog renewing() {
+        Catalog copy = new Catalog();
+        entries.forEach((name, entry) ->
+                copy.replace(name, (asStream, options) -> entry.renewed().read(asStream, options)));
+        return copy;
     }
 
     public synchronized List<String> names() {

@@ -7,6 +7,7 @@ import dev.gyre.api.StructType;
 import dev.gyre.engine.internal.analysis.Analyzer;
 import dev.gyre.engine.internal.analysis.Table;
 import dev.gyre.engine.internal.optimizer.Optimizer;
+import dev.gyre.engine.internal.plan.Growth;
 import dev.gyre.engine.internal.plan.LocalRelation;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.PlanText;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs statements. One that is not a query takes effect at once, and gives what it has to say as a table. */
@@ -71,13 +73,28 @@ public record Commands(Session session) {
                 + PlanText.of(Optimizer.optimize(plan, session.settings()));
     }
 
+    /** See {@link Analyzer#renewal}. The statement must be a query. */
+    public Supplier<Table> renewal(String sql) {
+        return Analyzer.renewal(session, ((Statement.Select) SqlText.statement(sql, session.settings())).query());
+    }
+
     private Table analyze(Query query) {
         return new Analyzer(session).run(analyzer -> analyzer.query(query)).visible();
     }
 
     private Table createView(Statement.CreateView view, Table table) {
         Plan plan = (view.columns().isEmpty() ? table : table.renamed(view.columns())).plan();
-        return create(view.name(), view.onConflict(), Catalog.Entry.of(plan), "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS");
+        Catalog.Entry entry = Catalog.Entry.of(plan);
+        if (Growth.isPossible(plan)) {
+            Supplier<Table> renewal = Analyzer.renewal(session, view.query());
+            entry = Catalog.Entry.of(
+                    plan,
+                    () -> (view.columns().isEmpty()
+                                    ? renewal.get()
+                                    : renewal.get().renamed(view.columns()))
+                            .plan());
+        }
+        return create(view.name(), view.onConflict(), entry, "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS");
     }
 
     private Table createTable(Statement.CreateTable table) {

@@ -10,6 +10,7 @@ import dev.gyre.io.internal.file.DataFile;
 import dev.gyre.io.internal.file.FileConnector;
 import dev.gyre.io.internal.file.FileDecoder;
 import dev.gyre.io.internal.file.FileEncoder;
+import dev.gyre.io.internal.file.RescuedData;
 import dev.gyre.io.internal.text.LineEncoder;
 import dev.gyre.io.internal.text.TextOptions;
 import dev.gyre.operators.internal.csv.CsvDecoder;
@@ -32,7 +33,7 @@ public final class CsvConnector extends FileConnector {
                 TextOptions.KEYS,
                 CsvDecoder.KEYS,
                 NumberSpelling.KEYS,
-                List.of("header", "skipRows", "multiLine", "inferSchema", "enforceSchema"));
+                List.of("header", "skipRows", "multiLine", "inferSchema", "enforceSchema", RescuedData.KEY));
     }
 
     @Override
@@ -48,6 +49,12 @@ public final class CsvConnector extends FileConnector {
     @Override
     protected @Nullable StructType infer(List<DataFile> files, ConnectorContext context) throws IOException {
         return new CsvInference(context).infer(files);
+    }
+
+    @Override
+    protected @Nullable StructType inferBeside(StructType known, DataFile file, ConnectorContext context)
+            throws IOException {
+        return new CsvInference(context).inferBeyond(known, file);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.gyre.io.internal.Contexts;
 import dev.gyre.io.internal.file.DataFile;
 import dev.gyre.io.internal.file.Ending;
 import dev.gyre.io.internal.file.FileDecoder;
+import dev.gyre.io.internal.file.RescuedData;
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.io.internal.text.TextOptions;
 import dev.gyre.io.internal.text.Tolerance;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CSV files into rows of one schema. */
 final class CsvFiles implements FileDecoder {
+    private final StructType wholeSchema;
     private final StructType schema;
     private final List<String> columns;
     private final FormatOptions options;
@@ -38,9 +40,10 @@ final class CsvFiles implements FileDecoder {
     private final TextOptions text;
     private final ParseMode mode;
 
-    CsvFiles(StructType schema, ConnectorContext context) {
-        this.schema = schema;
+    CsvFiles(StructType wholeSchema, ConnectorContext context) {
+        this.wholeSchema = wholeSchema;
         options = Contexts.formatOptions(context);
+        schema = RescuedData.without(wholeSchema, options);
         settings = Contexts.settings(context);
         text = TextOptions.of(context);
         mode = ParseMode.of(options, ParseMode.FAILFAST);
@@ -89,6 +92,9 @@ final class CsvFiles implements FileDecoder {
         private final PeoplesSpelling spelling;
         private final CsvDecoder decoder;
         private final Tolerance tolerance;
+        private final @Nullable RescuedData rescued;
+        private final int[] unclaimed;
+        private final List<Slice> names;
         private final RowView view = new RowView(schema);
 
         Rows(TextInput input, CsvRecords records) {
@@ -97,6 +103,9 @@ final class CsvFiles implements FileDecoder {
             spelling = new PeoplesSpelling(options, settings, records.layout().decimalMark());
             decoder = new CsvDecoder(schema, options, settings, spelling);
             tolerance = new Tolerance(mode, input);
+            rescued = RescuedData.of(wholeSchema, options, input.location(), settings);
+            unclaimed = records.layout().unclaimed();
+            names = records.layout().names().stream().map(Slice::of).toList();
         }
 
         @Override
@@ -104,11 +113,32 @@ final class CsvFiles implements FileDecoder {
             for (CsvTokenizer record = records.next(); record != null; record = records.next()) {
                 boolean wellFormed = records.isWellFormed();
                 BinaryRow row = decode(record, wellFormed);
-                if ((wellFormed && decoder.misfits() == 0) || keeps(record, wellFormed)) {
-                    return view.wrap(row);
+                if ((wellFormed && (rescued != null || decoder.misfits() == 0)) || keeps(record, wellFormed)) {
+                    return rescued == null ? view.wrap(row) : rescue(rescued, record, row);
                 }
             }
             return null;
+        }
+
+        private Row rescue(RescuedData into, CsvTokenizer record, BinaryRow row) {
+            try {
+                for (int column = 0; decoder.misfits() > 0 && column < columns.size(); column++) {
+                    if (decoder.isMisfit(column)) {
+                        into.add(
+                                Slice.of(columns.get(column)),
+                                record.get(records.layout().fields()[column]));
+                    }
+                }
+                for (int field : unclaimed) {
+                    if (field < record.size() && record.get(field).length() > 0) {
+                        into.add(names.get(field), record.get(field));
+                    }
+                }
+                return into.complete(row);
+            } catch (DataException beyondLimit) {
+                into.json().clear();
+                throw input.badRecord(beyondLimit.condition(), records.line(), beyondLimit.reason(), record.record());
+            }
         }
 
         private BinaryRow decode(CsvTokenizer record, boolean wellFormed) {

@@ -1,5 +1,7 @@
 package dev.gyre.io.internal.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.api.DataType;
 import dev.gyre.api.StructField;
 import dev.gyre.api.StructType;
@@ -9,6 +11,7 @@ import dev.gyre.io.internal.file.DataFile;
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.io.internal.text.TextOptions;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.csv.CsvDecoder;
 import dev.gyre.operators.internal.csv.CsvTokenizer;
 import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.text.FormatOptions;
@@ -41,7 +44,29 @@ final class CsvInference {
 
     @Nullable
     StructType infer(List<DataFile> files) throws IOException {
-        List<String> names = names(files);
+        return infer(files, names(files));
+    }
+
+    /** The columns in a file's header that are not among the known ones. */
+    @Nullable
+    StructType inferBeyond(StructType known, DataFile file) throws IOException {
+        CsvLayout layout;
+        try (TextInput input = TextInput.open(file, text)) {
+            layout = CsvLayout.read(input, options, CsvDecoder.dataColumns(known, options), settings.maxRowBytes());
+        }
+        List<String> added =
+                IntStream.of(layout.unclaimed()).mapToObj(layout.names()::get).toList();
+        if (added.isEmpty()) {
+            return null;
+        }
+        // With all its names, the header is found where it was found just now.
+        StructType all = requireNonNull(infer(List.of(file), layout.names()));
+        return new StructType(all.fields().stream()
+                .filter(field -> added.contains(field.name()))
+                .toList());
+    }
+
+    private @Nullable StructType infer(List<DataFile> files, List<String> names) throws IOException {
         if (names.isEmpty()) {
             return null;
         }
@@ -80,7 +105,9 @@ final class CsvInference {
             int[] fields = records.layout().fields();
             for (CsvTokenizer record = records.next(); record != null; record = records.next()) {
                 for (int i = 0; i < found.length && records.isWellFormed(); i++) {
-                    if (found[i] != DataType.STRING && !record.get(fields[i]).sameBytes(nullValue)) {
+                    if (found[i] != DataType.STRING
+                            && fields[i] != CsvLayout.ABSENT
+                            && !record.get(fields[i]).sameBytes(nullValue)) {
                         found[i] = TextTypes.widen(found[i], typeOf(record.get(fields[i]), spelling));
                     }
                 }

@@ -1,6 +1,7 @@
 package dev.gyre.io.internal.csv;
 
 import dev.gyre.api.GyreException;
+import dev.gyre.io.internal.file.RescuedData;
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.operators.internal.csv.CsvDialect;
 import dev.gyre.operators.internal.csv.CsvTokenizer;
@@ -8,6 +9,7 @@ import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.text.Excerpt;
 import dev.gyre.operators.internal.text.FormatOptions;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,6 +35,9 @@ record CsvLayout(
         int width,
         int otherWidth,
         NumberSpelling.Mark decimalMark) {
+    /** The place of a column that the file lacks. It lies beyond every record, so the column is null. */
+    static final int ABSENT = Integer.MAX_VALUE;
+
     private static final Logger LOG = LoggerFactory.getLogger(CsvLayout.class);
 
     /**
@@ -88,7 +93,7 @@ record CsvLayout(
                         .orElse(0));
         List<String> names = ColumnNames.of(line.cells()).subList(0, span);
         int[] fields = columns != null && byName
-                ? requireAll(line.cells(), columns, input.location() + " line " + lineNumber)
+                ? match(line.cells(), columns, options.has(RescuedData.KEY), input.location() + " line " + lineNumber)
                 : IntStream.range(0, columns == null ? span : columns.size()).toArray();
         input.advance(line.offset() + line.length(), line.linesBefore() + line.lines());
         int width = columns != null && !byName ? columns.size() : line.width();
@@ -118,8 +123,13 @@ record CsvLayout(
         return consistent && usual >= span && (usual < width || data.size() > 1) ? usual : width;
     }
 
-    private static int[] requireAll(List<String> header, List<String> columns, String position) {
+    private static int[] match(List<String> header, List<String> columns, boolean rescuing, String position) {
         int[] fields = ColumnNames.match(header, columns);
+        if (rescuing) {
+            return IntStream.of(fields)
+                    .map(field -> field == ColumnNames.MISSING ? ABSENT : field)
+                    .toArray();
+        }
         List<String> missing = IntStream.range(0, fields.length)
                 .filter(column -> fields[column] == ColumnNames.MISSING)
                 .mapToObj(columns::get)
@@ -136,6 +146,14 @@ record CsvLayout(
                             .formatted(position, missing.size() == 1 ? "" : "s", String.join(", ", missing), has));
         }
         return fields;
+    }
+
+    /** The places of the header's names that no column has taken. */
+    int[] unclaimed() {
+        BitSet free = new BitSet();
+        free.set(0, hasHeader ? names.size() : 0);
+        IntStream.of(fields).forEach(field -> free.clear(Math.min(field, names.size())));
+        return free.stream().toArray();
     }
 
     /** Whether a record has the fields that it should. */

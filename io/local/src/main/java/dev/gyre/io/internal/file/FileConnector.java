@@ -8,6 +8,7 @@ import dev.gyre.connector.ConnectorContext;
 import dev.gyre.connector.OutputMode;
 import dev.gyre.connector.Sink;
 import dev.gyre.connector.Source;
+import dev.gyre.io.internal.Contexts;
 import dev.gyre.operators.internal.text.FormatOptions;
 import dev.gyre.storage.Storage;
 import java.io.IOException;
@@ -27,6 +28,12 @@ public abstract class FileConnector implements Connector {
 
     /** The columns that these files hold, or null if they hold no record. */
     protected abstract @Nullable StructType infer(List<DataFile> files, ConnectorContext context) throws IOException;
+
+    /** The columns of one more file, or at least those that are not known yet. Null if there are none. */
+    protected @Nullable StructType inferBeside(StructType known, DataFile file, ConnectorContext context)
+            throws IOException {
+        return infer(List.of(file), context);
+    }
 
     /** Refuses columns that the format cannot hold. Those of partition folders are not among them. */
     protected void checkColumns(StructType columns) {}
@@ -56,7 +63,7 @@ public abstract class FileConnector implements Connector {
                 Partitions.without(partitions, schema.fieldNames()).fields()) {
             schema = schema.add(column);
         }
-        return schema;
+        return RescuedData.addTo(schema, Contexts.formatOptions(context));
     }
 
     private StructType inferFrom(FileListing listing, List<Storage.Entry> files, ConnectorContext context)
@@ -86,7 +93,9 @@ public abstract class FileConnector implements Connector {
     @Override
     public final Source source(StructType schema, ConnectorContext context) {
         context.options().allowOnly(FormatOptions.keys(FileSource.OPTIONS, FileListing.OPTIONS, readOptions()));
-        return new FileSource(format(), schema, context, columns -> decoder(columns, context));
+        FileListing listing = new FileListing(context);
+        return new FileSource(
+                format(), schema, context, listing, unsettled -> listing.list(), columns -> decoder(columns, context));
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,10 +31,18 @@ final class FileListing {
     private final String base;
     private final Glob filter;
     private final boolean recursive;
+    private final boolean everyFolder;
     private final SparkCommitLog sparkCommits;
     private final Set<String> passedOver = new HashSet<>();
+    private boolean followsCommits;
 
     FileListing(ConnectorContext context) {
+        this(context, false);
+    }
+
+    /** @param everyFolder whether to read all subfolders and yet take partitions from their names */
+    FileListing(ConnectorContext context, boolean everyFolder) {
+        this.everyFolder = everyFolder;
         Options options = context.options();
         location = Locations.of(options);
         storage = context.storage(location);
@@ -52,7 +61,7 @@ final class FileListing {
     }
 
     /** The location as far as it has no wildcard. */
-    private String fixedPart() {
+    String fixedPart() {
         int wildcard = Glob.firstWildcard(location);
         return wildcard < 0 ? location : Locations.parent(location.substring(0, wildcard));
     }
@@ -89,6 +98,7 @@ final class FileListing {
             collect(root, 0, found);
             String log = Locations.child(root.location(), SparkCommitLog.FOLDER);
             if (root.folder() && storage.stat(log) != null) {
+                followsCommits = true;
                 sparkCommits.follow(log);
                 found.removeIf(file -> !sparkCommits.isCommitted(file));
             }
@@ -96,6 +106,27 @@ final class FileListing {
         }
         files.sort(Comparator.comparing(Storage.Entry::location));
         return files;
+    }
+
+    /** The file at a place below {@link #fixedPart}, if a listing of every folder would give it. Hidden folders are the caller's to skip. */
+    Storage.@Nullable Entry find(String place) throws IOException {
+        Storage.Entry entry = storage.stat(place);
+        if (entry == null || entry.folder() || Locations.isHidden(entry) || !filter.matches(entry.name())) {
+            return null;
+        }
+        if (fixedPart().equals(location) || place.startsWith(Locations.child(location, ""))) {
+            return entry;
+        }
+        String[] patterns = Locations.relative(fixedPart(), location).split("/", -1);
+        String[] names = Locations.relative(fixedPart(), place).split("/", -1);
+        boolean matches = names.length >= patterns.length
+                && IntStream.range(0, patterns.length).allMatch(i -> new Glob(patterns[i]).matches(names[i]));
+        return matches ? entry : null;
+    }
+
+    /** Whether a listing has met Spark's log of commits, which decides what counts as written. */
+    boolean followsCommits() {
+        return followsCommits;
     }
 
     private List<Storage.Entry> roots() throws IOException {
@@ -135,7 +166,7 @@ final class FileListing {
                     "FOLDERS_TOO_DEEP",
                     "%s lies more than %d folders deep. Does a link lead to a folder above it?"
                             .formatted(entry.location(), MAX_DEPTH));
-        } else if (depth == 0 || recursive || Partitions.isFolderName(entry.name())) {
+        } else if (depth == 0 || recursive || everyFolder || Partitions.isFolderName(entry.name())) {
             for (Storage.Entry child : storage.list(entry.location())) {
                 if (!Locations.isHidden(child)) {
                     collect(child, depth + 1, files);

@@ -21,6 +21,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,14 @@ final class FileSource implements Source {
 
     private enum OnChangedFile {
         WARN,
-        FAIL
+        FAIL,
+        REREAD
+    }
+
+    /** How the source comes by files to consider. */
+    interface Finder {
+        /** Gives at least the files that are new or changed since the last call, and the unsettled ones that still exist. */
+        List<Storage.Entry> look(Set<String> unsettled) throws IOException;
     }
 
     private final String format;
@@ -59,6 +67,7 @@ final class FileSource implements Source {
     private final Settings settings;
     private final boolean streaming;
     private final FileListing listing;
+    private final Finder finder;
     private final Settling settling;
     private final Comparator<Storage.Entry> order;
     private final long maxFiles;
@@ -76,7 +85,12 @@ final class FileSource implements Source {
     private @Nullable List<Storage.Entry> available;
 
     FileSource(
-            String format, StructType schema, ConnectorContext context, Function<StructType, FileDecoder> newDecoder) {
+            String format,
+            StructType schema,
+            ConnectorContext context,
+            FileListing listing,
+            Finder finder,
+            Function<StructType, FileDecoder> newDecoder) {
         Options options = context.options();
         this.format = format;
         wholeSchema = schema;
@@ -84,7 +98,8 @@ final class FileSource implements Source {
         this.newDecoder = newDecoder;
         settings = Contexts.settings(context);
         streaming = context.streaming();
-        listing = new FileListing(context);
+        this.listing = listing;
+        this.finder = finder;
         settling = new Settling(listing.storage(), options);
         order = order(options);
         maxFiles = options.getPositive("maxFilesPerTrigger", Long.MAX_VALUE);
@@ -146,8 +161,18 @@ final class FileSource implements Source {
         return splits;
     }
 
+    /** Takes the files that exist now as read, and gives the splits that say so. */
+    List<Split> passOverExisting() throws IOException {
+        for (Storage.Entry entry : listing.list()) {
+            take(entry, 0);
+        }
+        List<Split> existing = List.copyOf(found);
+        found.clear();
+        return existing;
+    }
+
     private void look() throws IOException {
-        List<Storage.Entry> entries = available == null ? listing.list() : available;
+        List<Storage.Entry> entries = available == null ? finder.look(settling.unsettled()) : available;
         if (available != null) {
             available = List.of();
         }
@@ -178,7 +203,7 @@ final class FileSource implements Source {
         DataFile file = listing.file(entry);
         FileDecoder decoder = decoder(listing.partitionValues(entry));
         FileExtent before = taken.get(entry.location());
-        if (before == null) {
+        if (before == null || onChangedFile == OnChangedFile.REREAD) {
             if (!streaming || settling.isSettled(entry, decoder, false)) {
                 take(entry, 0);
             }

@@ -7,6 +7,7 @@ import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -101,6 +102,11 @@ final class Settling {
             }
         }
         return false;
+    }
+
+    /** The files that are being held back. Removing one from the set forgets it. */
+    Set<String> unsettled() {
+        return unsettled.keySet();
     }
 
     void forget(String location) {

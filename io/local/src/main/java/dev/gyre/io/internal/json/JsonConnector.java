@@ -9,6 +9,7 @@ import dev.gyre.io.internal.file.DataFile;
 import dev.gyre.io.internal.file.FileConnector;
 import dev.gyre.io.internal.file.FileDecoder;
 import dev.gyre.io.internal.file.FileEncoder;
+import dev.gyre.io.internal.file.RescuedData;
 import dev.gyre.io.internal.text.LineEncoder;
 import dev.gyre.io.internal.text.TextOptions;
 import dev.gyre.operators.internal.json.JsonReader;
@@ -31,7 +32,8 @@ public final class JsonConnector extends FileConnector {
 
     @Override
     protected List<String> readOptions() {
-        return FormatOptions.keys(TextOptions.KEYS, JsonReader.KEYS, JsonTypes.KEYS, List.of("multiLine"));
+        return FormatOptions.keys(
+                TextOptions.KEYS, JsonReader.KEYS, JsonTypes.KEYS, List.of("multiLine", RescuedData.KEY));
     }
 
     @Override
@@ -48,8 +50,7 @@ public final class JsonConnector extends FileConnector {
         for (DataFile file : files) {
             corrupt |= json.inferFrom(file, types);
         }
-        StructType schema = (StructType) types.type();
-        if (schema.size() == 0) {
+        if (!(types.type() instanceof StructType schema) || schema.size() == 0) {
             return null;
         }
         String column = CorruptRecordColumn.name(options);

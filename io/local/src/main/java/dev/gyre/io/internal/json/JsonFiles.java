@@ -10,9 +10,11 @@ import dev.gyre.io.internal.Contexts;
 import dev.gyre.io.internal.file.DataFile;
 import dev.gyre.io.internal.file.Ending;
 import dev.gyre.io.internal.file.FileDecoder;
+import dev.gyre.io.internal.file.RescuedData;
 import dev.gyre.io.internal.text.TextInput;
 import dev.gyre.io.internal.text.TextOptions;
 import dev.gyre.io.internal.text.Tolerance;
+import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.json.JsonReader;
 import dev.gyre.operators.internal.json.JsonTypes;
@@ -31,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class JsonFiles implements FileDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(JsonFiles.class);
 
+    private final StructType schema;
     private final StructType columns;
     private final FormatOptions options;
     private final Settings settings;
@@ -41,12 +44,13 @@ final class JsonFiles implements FileDecoder {
     /** Has no columns, and so only finds where values end. */
     private final JsonReader skimmer;
 
-    JsonFiles(StructType columns, ConnectorContext context) {
-        this.columns = columns;
+    JsonFiles(StructType schema, ConnectorContext context) {
+        this.schema = schema;
         options = Contexts.formatOptions(context);
+        columns = RescuedData.without(schema, options);
         settings = Contexts.settings(context);
         text = TextOptions.of(context);
-        mode = ParseMode.of(options, ParseMode.PERMISSIVE);
+        mode = ParseMode.of(options, options.has(RescuedData.KEY) ? ParseMode.FAILFAST : ParseMode.PERMISSIVE);
         multiLine = options.has("multiLine") ? options.flag("multiLine", false) : null;
         // Each file gets a reader of its own. This one checks the options before any has come.
         new JsonReader(columns, options, settings, true);
@@ -91,6 +95,8 @@ final class JsonFiles implements FileDecoder {
         private final JsonRecords records;
         private final Tolerance tolerance;
         private final RowView view = new RowView(columns);
+        private final @Nullable RescuedData rescued;
+        private @Nullable JsonReader rescuer;
         private final Set<String> missedByCase = new HashSet<>();
 
         Rows(TextInput input, JsonReader reader) {
@@ -98,18 +104,41 @@ final class JsonFiles implements FileDecoder {
             this.reader = reader;
             records = records(input, reader);
             tolerance = new Tolerance(mode, input);
+            rescued = RescuedData.of(schema, options, input.location(), settings);
         }
 
         @Override
         public @Nullable Row next() throws IOException {
             for (JsonRecords.Found found = records.next(); found != JsonRecords.Found.END; found = records.next()) {
-                if (found == JsonRecords.Found.WHOLE || keeps(found)) {
+                boolean object = found == JsonRecords.Found.WHOLE || found == JsonRecords.Found.PARTIAL;
+                if (rescued != null) {
+                    if (object || keeps(found)) {
+                        return rescue(rescued, object);
+                    }
+                } else if (found == JsonRecords.Found.WHOLE || keeps(found)) {
                     warnOfCase(reader.missedByCase());
                     Slice row = requireNonNull(reader.value());
                     return view.wrap(row.buffer(), row.offset(), row.length());
                 }
             }
             return null;
+        }
+
+        private Row rescue(RescuedData into, boolean object) {
+            Slice row = requireNonNull(reader.value());
+            try {
+                if (object && reader.lostAnything()) {
+                    if (rescuer == null) {
+                        rescuer = new JsonReader(columns, options, settings, true);
+                    }
+                    rescuer.rescue(records.text(), into.json());
+                    into.reopen();
+                }
+                return into.complete(RowView.binary(view.wrap(row.buffer(), row.offset(), row.length())));
+            } catch (DataException beyondLimit) {
+                into.json().clear();
+                throw input.badRecord(beyondLimit.condition(), records.line(), beyondLimit.reason(), records.text());
+            }
         }
 
         private boolean keeps(JsonRecords.Found found) {

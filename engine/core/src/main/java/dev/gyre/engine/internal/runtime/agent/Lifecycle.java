@@ -17,6 +17,7 @@ public final class Lifecycle {
     private final Doorbell supervisor = new Doorbell();
     private volatile boolean stopping;
     private volatile boolean halted;
+    private volatile boolean outgrown;
     private volatile @Nullable GyreException failure;
 
     public Lifecycle(String query) {
@@ -31,6 +32,16 @@ public final class Lifecycle {
     public void stop() {
         stopping = true;
         supervisor.ring();
+    }
+
+    /** Stops, so that the query can be planned again for a source's new columns. */
+    public void outgrow() {
+        outgrown = true;
+        stop();
+    }
+
+    public boolean outgrown() {
+        return outgrown;
     }
 
     public void halt() {

@@ -84,6 +84,13 @@ public final class MicroBatchTrigger implements Agent {
         List<Part> parts = discover();
         polling.lookedSince(lookNanos);
         boolean read = !parts.isEmpty() || cursors.stream().anyMatch(SplitCursor::isOpen);
+        if (cursors.stream().anyMatch(cursor -> cursor.source().outgrown())) {
+            if (read) {
+                run(parts, true);
+            }
+            driving.lifecycle().outgrow();
+            return 1;
+        }
         boolean forced = barriers.needsAnotherBatch() || clockMoved(asked);
         boolean wanted = read || forced || barriers.dirty();
         if (asked && !read && driving.demand().settle(wanted)) {

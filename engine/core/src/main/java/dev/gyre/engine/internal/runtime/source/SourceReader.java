@@ -75,6 +75,10 @@ public final class SourceReader implements Agent {
         if (!waiting.isEmpty()) {
             return 1;
         }
+        if (cursor.source().outgrown()) {
+            driving.lifecycle().outgrow();
+            return 1;
+        }
         if (caughtUpWith == request) {
             return 0;
         }
