@@ -4,6 +4,7 @@ import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -210,7 +211,11 @@ public final class WiredDataflow implements Dataflow {
 
     @Override
     public List<OperatorProgress> progress() {
-        return Arrays.stream(operators).map(DrivenOperator::progress).toList();
+        List<OperatorProgress> counters = new ArrayList<>(operators.length);
+        for (DrivenOperator driven : operators) {
+            counters.add(driven.progress());
+        }
+        return counters;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.gyre.engine.internal.runtime;
 
 import dev.gyre.Sender;
 import dev.gyre.api.GyreException;
+import dev.gyre.checkpoint.internal.TemporaryFolders;
 import dev.gyre.connector.Options;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.plan.PlanExpressions;
@@ -14,7 +15,6 @@ import dev.gyre.engine.internal.runtime.source.Schedule;
 import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.expression.Literal;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,8 +89,7 @@ public final class DryRun {
         long shareNanos = TimeUnit.MICROSECONDS.toNanos(spec.options().warmUpMicros())
                 / ROUNDS.stream().mapToInt(Round::share).sum();
         for (Round round : ROUNDS) {
-            Path checkpoint =
-                    spec.options().checkpointLocation() == null ? null : Files.createTempDirectory("gyre-warm-up");
+            Path checkpoint = spec.options().checkpointLocation() == null ? null : TemporaryFolders.create("warm-up");
             try {
                 play(round, shareNanos * round.share, checkpoint);
             } finally {

@@ -10,9 +10,8 @@ import dev.gyre.connector.Split;
 import dev.gyre.connector.SplitReader;
 import dev.gyre.io.internal.Contexts;
 import dev.gyre.operators.internal.text.FormatOptions;
+import dev.gyre.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +106,9 @@ public final class AutoLoader implements Connector {
         public void open() throws IOException {
             files.open();
             String root = listing.fixedPart();
-            if (notified && root.startsWith("/") && Files.isDirectory(Path.of(root))) {
+            Storage.Entry watched =
+                    notified && root.startsWith("/") ? listing.storage().stat(root) : null;
+            if (watched != null && watched.folder()) {
                 try {
                     arrivals.listenTo(new FolderWatch(listing.storage(), root));
                 } catch (IOException e) {

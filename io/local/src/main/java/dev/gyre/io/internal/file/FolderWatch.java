@@ -1,10 +1,10 @@
 package dev.gyre.io.internal.file;
 
+import dev.gyre.checkpoint.internal.TemporaryFolders;
 import dev.gyre.storage.Storage;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
@@ -33,7 +33,7 @@ final class FolderWatch implements Notifications {
     private final Storage storage;
     private final String root;
     private final WatchService service = FileSystems.getDefault().newWatchService();
-    private final Path markers = Files.createTempDirectory("gyre-watch");
+    private final Path markers = TemporaryFolders.create("watch");
     private long markerSent;
     // The rest is shared with the listening thread, under this object's lock.
     private Set<String> heard = new HashSet<>();
@@ -102,7 +102,7 @@ final class FolderWatch implements Notifications {
                     path.register(service, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY);
             if (!key.watchable().equals(path)) {
                 // A folder that was renamed keeps its key, which goes on giving the old name.
-                if (Files.exists((Path) key.watchable())) {
+                if (storage.stat(key.watchable().toString()) != null) {
                     throw new IOException("a link leads to " + key.watchable() + " a second time");
                 }
                 key.cancel();
@@ -161,7 +161,9 @@ final class FolderWatch implements Notifications {
         boolean complete = markerSent > 0 && markerHeard > 0;
         if (markerHeard > 0) {
             markerSent = Math.max(markerSent, 1) + 1;
-            Files.delete(Files.createFile(markers.resolve(Long.toString(markerSent))));
+            String marker = markers.resolve(Long.toString(markerSent)).toString();
+            storage.create(marker).close();
+            storage.delete(marker);
             complete &= awaitMarker();
         }
         Set<String> locations = heard;
@@ -188,6 +190,6 @@ final class FolderWatch implements Notifications {
     @Override
     public void close() throws IOException {
         service.close();
-        Files.deleteIfExists(markers);
+        storage.delete(markers.toString());
     }
 }

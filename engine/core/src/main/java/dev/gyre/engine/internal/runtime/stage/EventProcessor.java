@@ -19,7 +19,6 @@ import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -281,10 +280,15 @@ public final class EventProcessor implements Rejections.Origin {
         rejections.onBadRecord(Events.badRecord(event));
     }
 
+    /** This runs too seldom to be compiled, and rows wait for it, so it does without streams. */
     private void onBarrier(Entry event) {
         long epoch = Events.number(event, 0);
         Cut.Batch batch = inBatch || outputs.anyInBatch() || Events.has(event, Events.FORCED) ? endBatch() : null;
         dataflow.flushState();
+        List<Bookmark.OpenSplit> openSplits = new ArrayList<>();
+        for (Inlet stream : streams) {
+            stream.ledger.openSplit().ifPresent(openSplits::add);
+        }
         Bookmark bookmark = new Bookmark(
                 outputs.generation(),
                 nextPosition.getPlain(),
@@ -293,9 +297,7 @@ public final class EventProcessor implements Rejections.Origin {
                 nextBatchId,
                 clockMicros,
                 senders(),
-                Arrays.stream(streams)
-                        .flatMap(stream -> stream.ledger.openSplit().stream())
-                        .toList(),
+                openSplits,
                 tables.versions());
         List<StateSnapshot> snapshot = checkpointed ? dataflow.snapshot() : List.of();
         listener.onCut(
@@ -356,6 +358,9 @@ public final class EventProcessor implements Rejections.Origin {
     }
 
     public Map<Long, Long> senders() {
+        if (senders.isEmpty()) {
+            return Map.of();
+        }
         Map<Long, Long> copy = new HashMap<>();
         senders.forEachLong(copy::put);
         return copy;

@@ -144,6 +144,9 @@ public final class StaticTables implements AutoCloseable {
 
     /** On the stage, at a barrier: the files of all versions that were used since the last one. */
     public List<StoredFile> takeAttachments() {
+        if (usedInEpoch.isEmpty()) {
+            return List.of();
+        }
         List<StoredFile> used = List.copyOf(usedInEpoch);
         usedInEpoch.clear();
         inUse.values().forEach(version -> usedInEpoch.addAll(version.files()));
