@@ -136,7 +136,8 @@ class KillTest {
     private void zeroUnsynced(String durability) throws IOException {
         Path generation;
         try (Stream<Path> all = Files.list(folder.resolve("checkpoint/journal"))) {
-            generation = all.filter(path -> !path.endsWith("backlog")).max(Comparator.comparingLong(
+            generation = all.filter(path -> !path.endsWith("backlog"))
+                    .max(Comparator.comparingLong(
                             path -> Long.parseLong(path.getFileName().toString())))
                     .orElseThrow();
         }
