@@ -27,5 +27,10 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.gyre</groupId>
+      <artifactId>gyre-io-avro</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
