@@ -75,8 +75,12 @@ public interface Source extends AutoCloseable {
     /**
      * In the splits that it is asked to {@link #read} from now on, nothing reads these columns, so it may leave them null.
      * It must still give the same records, and refuse the same values. A later call replaces this one.
+     *
+     * @return false if it gives whole rows all the same
      */
-    default void ignoreColumns(Set<String> names) {}
+    default boolean ignoreColumns(Set<String> names) {
+        return false;
+    }
 
     /** Reads a split, which may come from an earlier run. */
     SplitReader read(Split split) throws IOException;

@@ -19,6 +19,7 @@ import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.RejectedRows;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.row.RowWriter;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -89,7 +90,9 @@ public final class DataflowRun implements AutoCloseable {
                 List.of(new Output(
                         Optimizer.optimize(query.deduplicated(analyze(query.sql)), Settings.DEFAULT),
                         OutputMode.APPEND)),
-                new DataflowOptions(Settings.DEFAULT, continuous, false, off, off, stream -> off));
+                new DataflowOptions(Settings.DEFAULT, continuous, false, off, off, stream -> off),
+                1,
+                new Copies());
         dataflow = plan.instantiate(store, new RowContext(0, RejectedRows.FAIL), List.of(row -> emitted++));
         streams = plan.streams().size();
         for (int side = 0; side < plan.staticSides().size(); side++) {

@@ -30,10 +30,17 @@ public class QueryBenchmark {
     @Param("1")
     public String parallelism;
 
+    /** Whether the JVM has first run other queries of every kind, whose classes the JIT has met. */
+    @Param("false")
+    public boolean neighbours;
+
     private Payments payments;
 
     @Setup
     public void start() throws IOException {
+        if (neighbours) {
+            Neighbours.run();
+        }
         payments = new Payments(scenario, card, Map.of("parallelism", parallelism));
     }
 

@@ -7,20 +7,32 @@ import dev.gyre.DataFrame;
 import dev.gyre.DataStreamWriter;
 import dev.gyre.Gyre;
 import dev.gyre.StreamingQuery;
+import dev.gyre.TestDriver;
 import dev.gyre.Trigger;
 import dev.gyre.api.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Skipping shows only in a row that would be too large whole, so that is how these tests see it. */
 class UnreadFieldsTest {
     private static final String WIDE = "a INT, b STRING, c STRING, d STRING, e STRING, f STRING, g STRING, h STRING";
+    /** More than the ring of a test driver holds, so that some are in the journal only as a checksum. */
+    private static final int JOURNALLED_ROWS = 5_000;
+
     private static final String LONG = "x".repeat(1960);
 
     private final Gyre gyre = Gyre.builder().config("gyre.maxRowBytes", "2000").create();
@@ -54,7 +66,7 @@ class UnreadFieldsTest {
     }
 
     @Test
-    void batchesAndMicroBatchesOfFilesSkipWhatTheyDoNotRead() throws IOException {
+    void batchesAndStreamsOfFilesSkipWhatTheyDoNotRead() throws IOException {
         write("csv/1.csv", "1,%s,,,,,,\n".formatted(LONG));
         write("json/1.json", "{\"a\":1,\"b\":\"%s\"}\n".formatted(LONG));
         for (String format : List.of("csv", "json")) {
@@ -67,8 +79,90 @@ class UnreadFieldsTest {
             into(stream.select("a"), Trigger.availableNow(), format + "-state")
                     .start()
                     .awaitTermination();
+            DataFrame journalled =
+                    stream.select("a").union(gyre.input(format, "a INT").toDF());
+            for (Trigger trigger : List.of(Trigger.continuous("1 hour"), Trigger.processingTime("1 hour"))) {
+                StreamingQuery query =
+                        into(journalled, trigger, format + seen.size()).start();
+                query.processAllAvailable();
+                query.stop();
+            }
         }
-        assertThat(seen).containsExactly("[1]", "[1]");
+        assertThat(seen).hasSize(6).containsOnly("[1]");
+    }
+
+    @Test
+    void aContinuousQueryThatIsReplacedInTheMiddleOfAFileGetsItsNewColumnsFromTheNextRowOn() throws IOException {
+        int rows = 60_000;
+        String path = write(
+                "in/1.json",
+                IntStream.range(0, rows)
+                        .mapToObj(a -> "{\"a\":%d,\"b\":\"new\"}\n".formatted(a))
+                        .collect(Collectors.joining()));
+        DataFrame stream = gyre.readStream().format("json").schema(WIDE).load(path);
+        List<String> output = new ArrayList<>();
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        StreamingQuery query = stream.selectExpr("a", "'old'")
+                .writeStream()
+                .trigger(Trigger.continuous("1 hour"))
+                .option("checkpointLocation", folder.resolve("state").toString())
+                .foreach(row -> {
+                    begun.complete(null);
+                    assertThat(row.getInt(0)).isEqualTo(output.size());
+                    output.add(row.getString(1));
+                    if ("old".equals(row.getString(1))) {
+                        LockSupport.parkNanos(output.size() % 10 == 0 ? 1_000_000 : 0);
+                    }
+                })
+                .start();
+        begun.join();
+        query.replace(stream.select("a", "b"));
+        query.processAllAvailable();
+        query.stop();
+        assertThat(output).hasSize(rows).containsOnly("old", "new").isSortedAccordingTo(Comparator.reverseOrder());
+    }
+
+    @Test
+    void aChangedQueryReplaysTheColumnsThatTheOldOneSkippedAlsoOfARowThatFailed() throws IOException {
+        DataFrame stream = manyRows();
+        try (TestDriver driver = TestDriver.of(dropping(stream.selectExpr("1 / a")))) {
+            assertThat(driver.output()).hasSize(JOURNALLED_ROWS - 1);
+            driver.crash(dropping(stream.selectExpr("count(b)", "count(*)")));
+            write("in/2.json", "{\"a\":1}\n");
+            assertThat(driver.processAllAvailable().output())
+                    .last()
+                    .extracting(Row::toList)
+                    .isEqualTo(List.of((long) JOURNALLED_ROWS, JOURNALLED_ROWS + 1L));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "b"})
+    void aReplayNoticesAChangedFileWhicheverColumnsItNeeds(String column) throws IOException {
+        DataFrame stream = manyRows();
+        try (TestDriver driver = TestDriver.of(dropping(stream.select("a")))) {
+            assertThat(driver.output()).hasSize(JOURNALLED_ROWS);
+            Path file = folder.resolve("in/1.json");
+            Files.writeString(file, Files.readString(file).replace("\"a\":7,", "\"a\":8,"));
+            assertThatThrownBy(() -> driver.crash(dropping(stream.select(column))))
+                    .hasMessageContaining("SOURCE_CHANGED");
+        }
+    }
+
+    private DataFrame manyRows() throws IOException {
+        String path = write(
+                "in/1.json",
+                IntStream.range(0, JOURNALLED_ROWS)
+                        .mapToObj(a -> "{\"a\":%d,\"b\":\"x\"}\n".formatted(a))
+                        .collect(Collectors.joining()));
+        return gyre.readStream().format("json").schema("a INT, b STRING").load(path);
+    }
+
+    private static DataStreamWriter dropping(DataFrame frame) {
+        return frame.writeStream()
+                .outputMode("update")
+                .trigger(Trigger.continuous("1 hour"))
+                .option("onError", "drop");
     }
 
     @Test

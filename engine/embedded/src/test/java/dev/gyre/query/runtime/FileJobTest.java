@@ -94,16 +94,17 @@ class FileJobTest {
         assertThat(batches).containsExactly("0 [[1]]", "0 [[1]]", "1 [[2]]");
     }
 
+    /** It has more rows than the ring holds, since those in the ring are replayed from there. */
     @Test
     void aFileThatChangedBeforeItsReplayIsNamed() throws IOException {
         Path file = write(
                 "in/a.csv",
-                Stream.concat(Stream.of("n"), IntStream.range(0, 100_000).mapToObj(n -> "" + (n % 9 + 1)))
+                Stream.concat(Stream.of("n"), IntStream.range(0, 200_000).mapToObj(n -> "" + (n % 9 + 1)))
                         .toArray(String[]::new));
         AtomicLong rows = new AtomicLong();
         DataStreamWriter job = query("SELECT n FROM numbers", Trigger.continuous("1 hour"))
                 .foreach(row -> {
-                    if (rows.incrementAndGet() == 99_000) {
+                    if (rows.incrementAndGet() == 199_000) {
                         throw new IllegalStateException("down");
                     }
                 });
@@ -114,7 +115,7 @@ class FileJobTest {
         assertThatThrownBy(() -> drain(job)).hasMessageContainingAll("SOURCE_CHANGED", "a.csv");
         Files.setLastModifiedTime(Files.writeString(file, original), modified);
         drain(job);
-        assertThat(rows).hasValue(99_000 + 100_000);
+        assertThat(rows).hasValue(199_000 + 200_000);
     }
 
     @Test

@@ -177,6 +177,11 @@ final class CallGenerator {
 
     private String injected(Parameter parameter) {
         Class<?> type = parameter.getType();
+        if (type.isInterface()) {
+            // The JIT profiles this cast for this call alone, and so knows the class inside the function, where all
+            // calls meet.
+            return "((%s) %s)".formatted(out.nameOf(type), out.object(Object.class, injector.maker(parameter, call)));
+        }
         String field = out.object(type, injector.maker(parameter, call));
         if (type == NullResult.class) {
             nullResult = field;

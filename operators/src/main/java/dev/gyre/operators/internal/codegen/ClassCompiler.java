@@ -3,7 +3,6 @@ package dev.gyre.operators.internal.codegen;
 import dev.gyre.api.GyreException;
 import java.io.IOException;
 import java.io.StringReader;
-import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,24 +28,32 @@ public final class ClassCompiler {
 
     private final Loader loader = new Loader();
     private final Map<String, Class<?>> compiled = new HashMap<>();
-    private final Map<String, Constructor<?>> copies = new HashMap<>();
+    private final Copies copies;
     private @Nullable IClassLoader types;
     private Map<String, Class<?>> inherited = Map.of();
     private Map<String, Class<?>> inheritedTypes = Map.of();
     private int largestMethodBytes;
 
+    public ClassCompiler() {
+        this(Copies.NONE);
+    }
+
+    public ClassCompiler(Copies copies) {
+        this.copies = copies;
+    }
+
     /** A compiler for a changed query, in which unchanged source gives the classes that the JIT has already compiled. */
     public synchronized ClassCompiler successor() {
-        ClassCompiler next = new ClassCompiler();
+        ClassCompiler next = new ClassCompiler(copies);
         next.inherited = Map.copyOf(compiled);
         next.inheritedTypes = Map.copyOf(loader.known);
-        next.copies.putAll(copies);
+
         return next;
     }
 
-    /** An instance of the copy of a template that serves one place in the query, also in its warm-up, its lanes and its later versions. */
-    public synchronized <T> T copy(Template<T> template, String place, @Nullable Object... arguments) {
-        return template.create(copies.computeIfAbsent(template.name() + place, unused -> template.copy()), arguments);
+    /** The classes of Gyre's own that the query runs. */
+    public Copies copies() {
+        return copies;
     }
 
     /** Unless a name now stands for another class. */

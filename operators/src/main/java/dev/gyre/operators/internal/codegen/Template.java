@@ -1,54 +1,45 @@
 package dev.gyre.operators.internal.codegen;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A small class of which each operator gets a copy of its own. The JIT keeps one profile for each call in a class, so a call that
- * all operators share meets many classes, and can be neither inlined nor predicted. The same call in a copy meets one.
- *
- * <p>A copy has no name. So the class has one constructor, no lambda and no nested class, and is used only through its role.
+ * A small class of which there are several {@link Copies}, also within one operator. A copy is hidden, and has no name. So the class
+ * has one constructor, no lambda and no nested class, and is used only through its role.
  */
 public final class Template<T> {
+    private final MethodHandles.Lookup neighbour;
     private final Class<T> role;
     private final Class<? extends T> type;
-    private final byte @Nullable [] bytecode;
 
-    public Template(Class<T> role, Class<? extends T> type) {
+    /** Takes the lookup of a class in the same package. That must be another class, or each copy would make the template again. */
+    public Template(MethodHandles.Lookup neighbour, Class<T> role, Class<? extends T> type) {
+        this.neighbour = neighbour;
         this.role = role;
         this.type = type;
-        try (InputStream file = type.getResourceAsStream(type.getSimpleName() + ".class")) {
-            bytecode = file == null ? null : file.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     String name() {
         return type.getName();
     }
 
-    /** A copy, which is unloaded once nothing uses it. If a host's loader does not show class files, the class itself does as well, but slower. */
+    Class<T> role() {
+        return role;
+    }
+
+    Constructor<?> original() {
+        return ClassFiles.constructor(type);
+    }
+
     Constructor<?> copy() {
+        byte[] bytecode = ClassFiles.bytecode(type);
         try {
-            Class<?> copy = bytecode == null
-                    ? type
-                    : MethodHandles.privateLookupIn(type, MethodHandles.lookup())
-                            .defineHiddenClass(bytecode, true)
-                            .lookupClass();
-            Constructor<?> constructor = copy.getDeclaredConstructors()[0];
-            constructor.setAccessible(true);
-            return constructor;
+            return ClassFiles.constructor(
+                    bytecode.length == 0
+                            ? type
+                            : neighbour.defineHiddenClass(bytecode, true).lookupClass());
         } catch (IllegalAccessException e) {
             throw new IllegalStateException("Cannot copy " + type, e);
         }
-    }
-
-    T create(Constructor<?> copy, @Nullable Object... arguments) {
-        return role.cast(Injector.construct(copy, arguments));
     }
 }

@@ -50,7 +50,7 @@ public final class Deduplication implements StatefulOperator {
 
     public Deduplication(Spec spec, OperatorContext context, Operator next) {
         this.keyColumns = spec.keys();
-        this.key = new RowKey(
+        this.key = RowKey.of(
                 keyColumns.stream().map(column -> new RowKey.Part(column, true)).toList(), context);
         this.time = new TimeColumn(spec.schema(), spec.timeColumn());
         this.retentionMicros = spec.retentionMicros();

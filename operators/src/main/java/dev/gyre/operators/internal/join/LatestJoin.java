@@ -70,11 +70,11 @@ public final class LatestJoin implements StatefulOperator {
         this.rows = context.state().table(context.tableName("rows"));
         this.cursor = rows.cursor();
         this.stored = new BinaryRow(spec.changes().size());
-        this.storedKey = new RowKey(spec.keys().right(), context);
+        this.storedKey = RowKey.of(spec.keys().right(), context);
         this.deletes = context.compiler().predicate(spec.deletes()).create(context.rows());
         this.changeGuard = context.guard(spec.changes());
         this.soughtValues = spec.keys().left().stream().map(RowKey.Part::value).toList();
-        this.sought = new RowKey(spec.keys().left(), context);
+        this.sought = RowKey.of(spec.keys().left(), context);
         this.view = spec.view().stream().map(step -> lens(step, context)).toArray(Lens[]::new);
         this.residual = context.compiler()
                 .pairPredicate(spec.residual(), spec.shape().left().size())
@@ -82,7 +82,7 @@ public final class LatestJoin implements StatefulOperator {
         this.emitsMatched = spec.kind() != LookupJoin.Kind.ANTI;
         this.emitsUnmatched = spec.kind() == LookupJoin.Kind.LEFT || spec.kind() == LookupJoin.Kind.ANTI;
         this.guard = context.guard(spec.shape().left());
-        this.output = PairOutput.of(spec.shape(), context, next);
+        this.output = new PairOutput(spec.shape(), context, next);
     }
 
     private static Lens lens(Step step, OperatorContext context) {

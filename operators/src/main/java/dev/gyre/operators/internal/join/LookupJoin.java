@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.codegen.PairPredicate;
-import dev.gyre.operators.internal.codegen.Template;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Literal;
+import dev.gyre.operators.internal.join.table.HashedTable;
+import dev.gyre.operators.internal.join.table.LookupTable;
+import dev.gyre.operators.internal.join.table.RangedTable;
+import dev.gyre.operators.internal.join.table.UniqueTable;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
@@ -18,8 +21,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Joins each row, as the left one, with the rows of a table. It keeps nothing of the rows that pass. */
-public final class LookupJoin {
-    private static final Template<Operator> ROWS = new Template<>(Operator.class, LookupRows.class);
+public final class LookupJoin implements TableLookup {
+
     private final RowKey key;
     private final KeyedLookup lookup;
     private final RangeEnd atLeast;
@@ -30,7 +33,7 @@ public final class LookupJoin {
     private final boolean emitsUnmatched;
     private final RowGuard guard;
     private final PairOutput output;
-    private final Operator input;
+
     private @Nullable LookupTable table;
     private LookupTable.@Nullable Candidates candidates;
     private boolean manyPartners;
@@ -64,7 +67,7 @@ public final class LookupJoin {
 
     public LookupJoin(Spec spec, OperatorContext context, Operator next) {
         Kind kind = spec.kind();
-        this.key = new RowKey(spec.keys().left(), context);
+        this.key = RowKey.of(spec.keys().left(), context);
         this.lookup = new KeyedLookup(
                 spec.keys().left().stream().map(RowKey.Part::value).toList(),
                 () -> candidates == null ? null : candidates.toFetchAhead(),
@@ -81,30 +84,30 @@ public final class LookupJoin {
         this.emitsUnmatched = kind != Kind.INNER && kind != Kind.SEMI;
         this.matchedRows = kind == Kind.FULL ? new BitSet() : null;
         this.guard = context.guard(spec.shape().left());
-        this.output = PairOutput.of(spec.shape(), context, next);
-        this.input = context.own(ROWS, this, output);
+        this.output = new PairOutput(spec.shape(), context, next);
     }
 
-    /** What takes the left rows. */
-    public Operator input() {
-        return input;
-    }
-
-    /** The record that each row is looked up in, in whichever table is in place. */
+    @Override
     public KeyedLookup lookup() {
         return lookup;
     }
 
-    /** Puts a frozen table in place, between two rows. */
+    @Override
     public void use(LookupTable newTable) {
         table = newTable;
         candidates = newTable.reader();
         manyPartners = emitsPairs && !candidates.atMostOne();
     }
 
+    @Override
+    public void onRow(BinaryRow row) {
+        for (BinaryRow partner = first(row); partner != null; partner = next(row, partner)) {
+            output.emit(row, partner);
+        }
+    }
+
     /** The first row to pair a row with, which is one of nulls if it is to go on alone. Null if it gives nothing, or was rejected. */
-    @Nullable
-    BinaryRow first(BinaryRow row) {
+    private @Nullable BinaryRow first(BinaryRow row) {
         LookupTable.Candidates found = requireNonNull(candidates, "A join needs its table before its first row.");
         BinaryRow partner = null;
         try {
@@ -123,8 +126,7 @@ public final class LookupJoin {
     }
 
     /** The partner after this one, or null. */
-    @Nullable
-    BinaryRow next(BinaryRow row, BinaryRow partner) {
+    private @Nullable BinaryRow next(BinaryRow row, BinaryRow partner) {
         if (!manyPartners || partner == output.noRight()) {
             return null;
         }

@@ -17,7 +17,7 @@ public final class RangeEnd {
     private long value;
 
     /** Without an expression, the range is open at this end, and the value is always {@code ifOpen}. */
-    RangeEnd(@Nullable Expression expression, long ifOpen, OperatorContext context) {
+    public RangeEnd(@Nullable Expression expression, long ifOpen, OperatorContext context) {
         this.evaluator = expression == null
                 ? null
                 : context.compiler().evaluator(expression).create(context.rows());
@@ -30,7 +30,7 @@ public final class RangeEnd {
     }
 
     /** Takes this row's value. Returns false for a null, which no comparison holds for. */
-    boolean read(BinaryRow row) {
+    public boolean read(BinaryRow row) {
         if (evaluator == null) {
             return true;
         }
@@ -46,7 +46,7 @@ public final class RangeEnd {
         return true;
     }
 
-    long value() {
+    public long value() {
         return value;
     }
 

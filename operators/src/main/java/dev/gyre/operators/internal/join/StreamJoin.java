@@ -54,7 +54,7 @@ public final class StreamJoin implements StatefulOperator {
                 .create(context.rows());
         this.semi = spec.semi();
         this.order = context.releaseOrder();
-        this.output = PairOutput.of(spec.shape(), context, next);
+        this.output = new PairOutput(spec.shape(), context, next);
     }
 
     @Override
@@ -232,7 +232,7 @@ public final class StreamJoin implements StatefulOperator {
             this.lateTime = new TimeColumn(side.schema(), timing.lateColumn());
             this.time = new TimeColumn(side.schema(), timing.timeColumn());
             this.eligible = context.compiler().predicate(side.eligible()).create(context.rows());
-            this.key = new RowKey(side.key(), context);
+            this.key = RowKey.of(side.key(), context);
             this.guard = context.guard(side.schema());
             this.waiting = new WaitingRows(name, side.schema().size(), gap.bucketMicros(), key, context);
             this.unmatched = context.state()

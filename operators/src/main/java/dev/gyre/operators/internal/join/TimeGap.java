@@ -7,12 +7,12 @@ public record TimeGap(long leastMicros, long mostMicros) {
     private static final long NARROWEST_BUCKET_MICROS = 1_000;
 
     /** The same gap, as the partner sees it. */
-    TimeGap reverse() {
+    public TimeGap reverse() {
         return equals(ANY) ? ANY : new TimeGap(-mostMicros, -leastMicros);
     }
 
     /** The width of buckets such that a row's partners lie in at most two. */
-    long bucketMicros() {
+    public long bucketMicros() {
         return equals(ANY) ? WaitingRows.ONE_BUCKET : Math.max(NARROWEST_BUCKET_MICROS, mostMicros - leastMicros);
     }
 }

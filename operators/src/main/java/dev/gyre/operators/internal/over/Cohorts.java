@@ -35,18 +35,22 @@ import org.agrona.concurrent.UnsafeBuffer;
  * </pre>
  */
 public final class Cohorts implements StatefulOperator {
-    private final StreamingOver[] chain;
+    private final StatefulOperator[] chain;
 
     /** A plain {@link StreamingOver}, unless some of its calls have been filled or are about to be. */
     public static StatefulOperator create(StreamingOver.Spec spec, OperatorContext context, Operator next) {
         StateTable stored = context.layoutTable("cohorts");
         if (stored.rows() == 0 && context.partsToFill().isEmpty()) {
-            return new StreamingOver(spec, context, next);
+            return plain(spec, context, next);
         }
         NavigableMap<Integer, List<WindowCall>> cohorts = assign(spec, stored, context);
         return cohorts.lastKey() == 0
-                ? new StreamingOver(spec, context, next)
-                : new Cohorts(spec, cohorts, context, next);
+                ? plain(spec, context, next)
+                : context.own(StatefulOperator.class, Cohorts.class, spec, cohorts, context, next);
+    }
+
+    private static StatefulOperator plain(StreamingOver.Spec spec, OperatorContext context, Operator next) {
+        return context.own(StatefulOperator.class, StreamingOver.class, spec, context, next);
     }
 
     private static NavigableMap<Integer, List<WindowCall>> assign(
@@ -89,7 +93,7 @@ public final class Cohorts implements StatefulOperator {
                 .once(() -> context.compiler().projection(inOrderOfCalls(over, appended)))
                 .create(context.rows());
         Operator rest = row -> next.onRow(inOrder.apply(row));
-        chain = new StreamingOver[cohorts.size()];
+        chain = new StatefulOperator[cohorts.size()];
         int link = chain.length;
         int callsBefore = appended.size();
         for (Map.Entry<Integer, List<WindowCall>> cohort :
@@ -101,7 +105,7 @@ public final class Cohorts implements StatefulOperator {
                     over.orderBy(),
                     cohort.getValue());
             link--;
-            chain[link] = new StreamingOver(
+            chain[link] = plain(
                     new StreamingOver.Spec(
                             own,
                             spec.order(),
@@ -139,7 +143,7 @@ public final class Cohorts implements StatefulOperator {
 
     @Override
     public void onWatermark(long eventTimeMicros) {
-        for (StreamingOver cohort : chain) {
+        for (StatefulOperator cohort : chain) {
             cohort.onWatermark(eventTimeMicros);
         }
     }
@@ -152,7 +156,7 @@ public final class Cohorts implements StatefulOperator {
     @Override
     public int doWork() {
         int work = 0;
-        for (StreamingOver cohort : chain) {
+        for (StatefulOperator cohort : chain) {
             work += cohort.doWork();
         }
         return work;
@@ -180,7 +184,7 @@ public final class Cohorts implements StatefulOperator {
 
     private long sum(ToLongFunction<StatefulOperator> measure) {
         long sum = 0;
-        for (StreamingOver cohort : chain) {
+        for (StatefulOperator cohort : chain) {
             sum += measure.applyAsLong(cohort);
         }
         return sum;

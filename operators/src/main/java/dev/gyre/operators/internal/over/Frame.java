@@ -57,12 +57,12 @@ public record Frame(Kind kind, Bound start, Bound end) {
             return offset == 0 ? CURRENT : new Bound(offset < 0 ? Side.PRECEDING : Side.FOLLOWING, distance);
         }
 
-        boolean unbounded() {
+        public boolean unbounded() {
             return side == Side.UNBOUNDED_PRECEDING || side == Side.UNBOUNDED_FOLLOWING;
         }
 
         /** The exact distance from the current row, negative before it. Intervals count in microseconds or months. */
-        BigDecimal offset() {
+        public BigDecimal offset() {
             Object value = distance == null ? null : distance.value();
             if (distance == null || value == null) {
                 return BigDecimal.ZERO;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.PairProjection;
+import dev.gyre.operators.internal.codegen.Projection;
 import dev.gyre.operators.internal.codegen.Template;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.over.timeline.FeatureGroup;
@@ -19,6 +21,7 @@ import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateful.TimeColumn;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -32,8 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamingOver implements StatefulOperator {
     private static final long NEVER = Long.MAX_VALUE;
-    private static final Template<Operator> ROWS = new Template<>(Operator.class, OverRows.class);
-    private static final Template<Frames> FRAME = new Template<>(Frames.class, FrameLink.class);
+    private static final Template<Frames> FRAME = new Template<>(MethodHandles.lookup(), Frames.class, FrameLink.class);
 
     private final TimeOrder order;
     private final int timeColumn;
@@ -47,7 +49,11 @@ public final class StreamingOver implements StatefulOperator {
     private final Retention retention;
     private final long keyLifeMicros;
     private final RowGuard guard;
-    private final Operator input;
+    private final Projection columns;
+    private final @Nullable Frames linked;
+    private final RowWriter results;
+    private final PairProjection output;
+    private final Operator next;
     private long watermarkMicros = Long.MIN_VALUE;
 
     /** The watermark as an ordering value. */
@@ -100,14 +106,11 @@ public final class StreamingOver implements StatefulOperator {
                 Stream.of(frames).anyMatch(StreamFrame::fromFirstRow));
         keyLifeMicros = most(frame -> frame.expires() ? frame.reachMicros() : spec.stateTtlMicros());
         guard = context.guard(schema);
-        input = context.own(
-                ROWS,
-                this,
-                timeline.columns(),
-                link(context),
-                new RowWriter(plan.resultCount(), context.settings().maxRowBytes()),
-                context.compiler().pairProjection(plan.output(), schema.size()).create(context.rows()),
-                next);
+        columns = timeline.columns();
+        linked = link(context);
+        results = new RowWriter(plan.resultCount(), context.settings().maxRowBytes());
+        output = context.compiler().pairProjection(plan.output(), schema.size()).create(context.rows());
+        this.next = next;
 
         if (!spec.watermarked()) {
             timeline.resumeAt(Long.MIN_VALUE);
@@ -132,18 +135,28 @@ public final class StreamingOver implements StatefulOperator {
     }
 
     @Override
-    public List<Operator> inputs() {
-        return List.of(input);
-    }
-
-    @Override
     public void onRow(BinaryRow row) {
-        input.onRow(row);
+        BinaryRow answer;
+        try {
+            BinaryRow stored = columns.apply(row);
+            ShortHead head = place(row, stored);
+            results.reset();
+            if (linked != null && head != null) {
+                linked.writeInPlace(head, time, results);
+            } else if (linked != null) {
+                linked.write(stored, rank, time, watermark, results);
+            }
+            answer = output.apply(row, results.row());
+            keep(row, stored);
+        } catch (DataException error) {
+            reject(row, error);
+            return;
+        }
+        next.onRow(answer);
     }
 
     /** Finds where a row belongs, and gives the short head if that has taken it. A row without a time is in no frame but its own. */
-    @Nullable
-    ShortHead place(BinaryRow row, BinaryRow stored) {
+    private @Nullable ShortHead place(BinaryRow row, BinaryRow stored) {
         if (row.isNull(timeColumn)) {
             timeline.openNothing();
             time = watermark;
@@ -164,20 +177,8 @@ public final class StreamingOver implements StatefulOperator {
         return null;
     }
 
-    long time() {
-        return time;
-    }
-
-    long rank() {
-        return rank;
-    }
-
-    long watermark() {
-        return watermark;
-    }
-
     /** Has the row that was placed, and answered, count from now on. */
-    void keep(BinaryRow row, BinaryRow stored) {
+    private void keep(BinaryRow row, BinaryRow stored) {
         if (inPlace) {
             inPlace = false;
             requireNonNull(shortHead).keep(time);
@@ -192,7 +193,7 @@ public final class StreamingOver implements StatefulOperator {
         }
     }
 
-    void reject(BinaryRow row, DataException error) {
+    private void reject(BinaryRow row, DataException error) {
         if (inPlace) {
             inPlace = false;
             requireNonNull(shortHead).discard();

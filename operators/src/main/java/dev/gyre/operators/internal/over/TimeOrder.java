@@ -49,7 +49,7 @@ public record TimeOrder(ColumnRef column, long unitMicros) {
     }
 
     /** The start of the unit that a time lies in. */
-    long truncate(long timeMicros) {
+    public long truncate(long timeMicros) {
         return unitMicros == 1 ? timeMicros : TimeColumn.plus(timeMicros, -Math.floorMod(timeMicros, unitMicros));
     }
 }

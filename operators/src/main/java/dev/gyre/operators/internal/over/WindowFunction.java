@@ -114,13 +114,13 @@ public enum WindowFunction {
     }
 
     /** Where the row that a {@code lag} or {@code lead} reads lies: negative before the current one. */
-    static long rowsAhead(AggregateCall shift) {
+    public static long rowsAhead(AggregateCall shift) {
         long offset = intArgument(shift, 1);
         return named(shift.name()) == LAG ? -offset : offset;
     }
 
     /** The value of an argument that {@link #resolve} found to be constant. */
-    static int intArgument(AggregateCall call, int index) {
+    public static int intArgument(AggregateCall call, int index) {
         return (Integer) Objects.requireNonNull(((Literal) call.arguments().get(index)).value());
     }
 

@@ -8,31 +8,35 @@ import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.RowWriter;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A key of plain columns that need no normalizing. It takes no generated code, and so no call that the JIT could not inline. */
-final class ColumnKey {
+/** A key of plain columns that need no normalizing. It takes no generated code. */
+final class ColumnKey extends RowKey {
     private final int[] columns;
     private final Layout[] layouts;
     private final RowWriter writer;
 
-    private ColumnKey(List<Expression> values, int maxBytes) {
-        columns = values.stream().mapToInt(value -> ((ColumnRef) value).index()).toArray();
-        layouts = values.stream().map(value -> Layout.of(value.type())).toArray(Layout[]::new);
-        writer = new RowWriter(columns.length, maxBytes);
+    ColumnKey(List<Part> parts, Settings settings) {
+        super(parts);
+        columns = parts.stream()
+                .mapToInt(part -> ((ColumnRef) part.value()).index())
+                .toArray();
+        layouts = parts.stream().map(part -> Layout.of(part.value().type())).toArray(Layout[]::new);
+        writer = new RowWriter(columns.length, settings.maxRowBytes());
     }
 
-    /** Null unless the values are such columns. */
-    static @Nullable ColumnKey of(List<Expression> values, Settings settings) {
+    static boolean serves(List<Expression> values) {
         return values.stream()
-                        .allMatch(value -> value instanceof ColumnRef
-                                && Keys.normalized(value).equals(value))
-                ? new ColumnKey(values, settings.maxRowBytes())
-                : null;
+                .allMatch(value ->
+                        value instanceof ColumnRef && Keys.normalized(value).equals(value));
     }
 
-    /** Valid until the next call. */
-    BinaryRow of(BinaryRow row) {
+    @Override
+    public boolean read(BinaryRow row) {
+        return takeNumber(row) || take(valuesOf(row));
+    }
+
+    private BinaryRow valuesOf(BinaryRow row) {
+
         writer.reset();
         for (int i = 0; i < columns.length; i++) {
             writer.copy(i, row, columns[i], layouts[i]);

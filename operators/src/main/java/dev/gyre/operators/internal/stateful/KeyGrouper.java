@@ -16,7 +16,7 @@ public interface KeyGrouper {
 
     /** For state that is kept under a {@link RowKey} of these parts. */
     static KeyGrouper of(List<RowKey.Part> parts, OperatorContext context) {
-        RowKey key = new RowKey(parts, context);
+        RowKey key = RowKey.of(parts, context);
         return row -> {
             key.read(row);
             return key.group();

@@ -30,7 +30,7 @@ public final class Lookahead {
     /** Takes the lookup's key as plain columns of the waiting rows. */
     public Lookahead(KeyedLookup lookup, List<Expression> columns, OperatorContext context) {
         this.lookup = lookup;
-        key = new RowKey(
+        key = RowKey.of(
                 columns.stream().map(column -> new RowKey.Part(column, false)).toList(), context);
         numberOffset =
                 columns.size() == 1 && columns.get(0) instanceof ColumnRef column && RowKey.isWholeNumber(column.type())

@@ -6,6 +6,7 @@ import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.codegen.Template;
 import java.util.HashSet;
@@ -23,7 +24,7 @@ public final class OperatorContext {
     private final ReleaseOrder releaseOrder = new ReleaseOrder();
     private Set<String> tableNames = new HashSet<>();
     private Set<String> partsToFill = Set.of();
-    private int place;
+    private String place = "";
     private int copies;
 
     /**
@@ -63,15 +64,20 @@ public final class OperatorContext {
         return compiler;
     }
 
-    /** Tells the operator from the others of its query, for the sake of its {@link #own} copies. */
-    public OperatorContext at(int placeInQuery) {
+    /** Tells the operator from the others of its query, for the sake of its {@link Copies}. */
+    public OperatorContext at(String placeInQuery) {
         place = placeInQuery;
         return this;
     }
 
-    /** An instance of a copy of the template that no other operator uses. */
+    /** An operator whose classes serve this place alone. */
+    public <T> T own(Class<T> role, Class<? extends T> operator, @Nullable Object... arguments) {
+        return compiler.classes().copies().create(role, operator, place, arguments);
+    }
+
+    /** An instance of a copy of the template that nothing else uses. */
     public <T> T own(Template<T> template, @Nullable Object... arguments) {
-        return compiler.classes().copy(template, place + "." + copies++, arguments);
+        return compiler.classes().copies().create(template, place + "." + copies++, arguments);
     }
 
     public RowContext rows() {
@@ -107,7 +113,7 @@ public final class OperatorContext {
         OperatorContext inner = new OperatorContext(
                 state, statePrefix + part, compiler, rows, settings, reports ? counters : new OperatorCounters());
         inner.tableNames = tableNames;
-        return inner.at(place);
+        return inner.at(place + part);
     }
 
     /** The {@linkplain StateDescription#parts parts} that are new beside older ones, if they are about to be filled from history. */

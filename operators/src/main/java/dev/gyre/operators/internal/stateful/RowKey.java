@@ -1,18 +1,17 @@
 package dev.gyre.operators.internal.stateful;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.gyre.api.DataType;
 import dev.gyre.checkpoint.internal.memory.Fetchable;
 import dev.gyre.checkpoint.internal.state.KeyGroups;
 import dev.gyre.checkpoint.internal.state.StateCursor;
-import dev.gyre.operators.internal.codegen.Projection;
+import dev.gyre.operators.internal.codegen.Template;
 import dev.gyre.operators.internal.expression.ColumnRef;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Types;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Layout;
 import dev.gyre.operators.internal.row.SliceBuilder;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * Computes a row's key and finds it in a table. One whole number, date or timestamp goes to the table as a long;
  * any other key, and a null, as the bytes of a row in which equal values have equal bytes.
  */
-public final class RowKey {
+public abstract class RowKey {
+    private static final Template<RowKey> COMPUTED_KEY =
+            new Template<>(MethodHandles.lookup(), RowKey.class, ComputedKey.class);
     private static final int COMPUTED = -1;
 
-    private final @Nullable ColumnKey columns;
-    private final @Nullable Projection projection;
     private final int[] nullMatchesNothing;
     private final boolean numeric;
     private final int column;
@@ -37,10 +36,17 @@ public final class RowKey {
     /** A value of a key, and whether a null in it equals another null. */
     public record Part(Expression value, boolean nullSafe) {}
 
-    public RowKey(List<Part> parts, OperatorContext context) {
+    public static RowKey of(List<Part> parts, OperatorContext context) {
         List<Expression> values = parts.stream().map(Part::value).toList();
-        columns = ColumnKey.of(values, context.settings());
-        projection = columns != null ? null : context.compiler().key(values).create(context.rows());
+        return ColumnKey.serves(values)
+                ? new ColumnKey(parts, context.settings())
+                : context.own(
+                        COMPUTED_KEY, parts, context.compiler().key(values).create(context.rows()));
+    }
+
+    RowKey(List<Part> parts) {
+        List<Expression> values = parts.stream().map(Part::value).toList();
+
         nullMatchesNothing = IntStream.range(0, parts.size())
                 .filter(i -> !parts.get(i).nullSafe())
                 .toArray();
@@ -54,7 +60,10 @@ public final class RowKey {
     }
 
     /** Takes this row's key. Returns false if it holds a null that equals nothing. */
-    public boolean read(BinaryRow row) {
+    public abstract boolean read(BinaryRow row);
+
+    /** Takes the key if it is a number in one of the row's columns, and tells whether it is. */
+    final boolean takeNumber(BinaryRow row) {
         if (column != COMPUTED && !row.isNull(column)) {
             number = row.getLong(column);
             if (bytes != null) {
@@ -62,12 +71,12 @@ public final class RowKey {
             }
             return true;
         }
-        return compute(row);
+        return false;
     }
 
-    private boolean compute(BinaryRow row) {
-        BinaryRow key =
-                columns != null ? columns.of(row) : requireNonNull(projection).apply(row);
+    /** Takes the row of the key's values, and gives what {@link #read} does. */
+    final boolean take(BinaryRow key) {
+
         if (numeric && !key.isNull(0)) {
             number = key.getLong(0);
             bytes = null;
@@ -83,16 +92,16 @@ public final class RowKey {
     }
 
     /** The key group of the key that was read last. */
-    public int group() {
+    public final int group() {
         return bytes == null ? groups.groupOf(number) : groups.groupOf(bytes.buffer(), bytes.offset(), bytes.length());
     }
 
-    public boolean find(StateCursor cursor) {
+    public final boolean find(StateCursor cursor) {
         return bytes == null ? cursor.find(number) : cursor.find(bytes.buffer(), bytes.offset(), bytes.length());
     }
 
     /** Tells that the key is about to be looked up. */
-    void expect(Fetchable table) {
+    final void expect(Fetchable table) {
         if (bytes == null) {
             table.expect(number);
         } else {
@@ -101,27 +110,27 @@ public final class RowKey {
     }
 
     /** Whether the key that was read last is one {@link #number}. */
-    public boolean isNumber() {
+    public final boolean isNumber() {
         return bytes == null;
     }
 
-    public long number() {
+    public final long number() {
         return number;
     }
 
-    int length() {
+    final int length() {
         return bytes == null ? Long.BYTES : bytes.length();
     }
 
     /** Returns whether the key is new. */
-    public boolean findOrCreate(StateCursor cursor, int valueBytes) {
+    public final boolean findOrCreate(StateCursor cursor, int valueBytes) {
         return bytes == null
                 ? cursor.findOrCreate(number, valueBytes)
                 : cursor.findOrCreate(bytes.buffer(), bytes.offset(), bytes.length(), valueBytes);
     }
 
     /** Finds the key followed by one more number. */
-    public boolean find(StateCursor cursor, long suffix) {
+    public final boolean find(StateCursor cursor, long suffix) {
         if (bytes == null) {
             return cursor.find(number, suffix);
         }
@@ -130,7 +139,7 @@ public final class RowKey {
     }
 
     /** Finds or creates the key followed by one more number. Returns whether it is new. */
-    public boolean findOrCreate(StateCursor cursor, long suffix, int valueBytes) {
+    public final boolean findOrCreate(StateCursor cursor, long suffix, int valueBytes) {
         if (bytes == null) {
             return cursor.findOrCreate(number, suffix, valueBytes);
         }

@@ -53,7 +53,7 @@ public final class Explode implements Operator {
         // An element is part of a row that has passed the limit on rows already.
         this.generated = new RowWriter(columns.size(), Integer.MAX_VALUE);
         this.guard = context.guard(spec.shape().left());
-        this.output = PairOutput.of(spec.shape(), context, next);
+        this.output = new PairOutput(spec.shape(), context, next);
         this.struct = new BinaryRow(columns.size());
     }
 

@@ -3,6 +3,7 @@ package dev.gyre.operators.internal.stateless;
 import dev.gyre.api.StructType;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.PairProjection;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.row.BinaryRow;
@@ -15,7 +16,9 @@ import java.util.List;
  * Where an operator that pairs rows sends them. It computes the projection that follows straight from the two rows, so
  * the pair itself is never written.
  */
-public abstract class PairOutput {
+public final class PairOutput {
+    private final PairProjection projection;
+    private final Operator next;
     private final RowGuard leftGuard;
     private final RowGuard rightGuard;
     private final BinaryRow noLeft;
@@ -34,21 +37,30 @@ public abstract class PairOutput {
         }
     }
 
-    PairOutput(Shape shape, OperatorContext context) {
+    public PairOutput(Shape shape, OperatorContext context, Operator next) {
+        this.projection = context.compiler()
+                .pairProjection(shape.columns(), shape.left().size())
+                .create(context.rows());
+        this.next = next;
         this.leftGuard = context.guard(shape.left());
         this.rightGuard = context.guard(shape.right());
         this.noLeft = nulls(shape.left());
         this.noRight = nulls(shape.right());
     }
 
-    public static PairOutput of(Shape shape, OperatorContext context, Operator next) {
-        return context.own(Templates.PAIRS, shape, context, next);
+    /** If the projection fails, it is the left row that is rejected, unless there is none. */
+    public void emit(BinaryRow left, BinaryRow right) {
+        BinaryRow result;
+        try {
+            result = projection.apply(left, right);
+        } catch (DataException error) {
+            reject(left, right, error);
+            return;
+        }
+        next.onRow(result);
     }
 
-    /** If the projection fails, it is the left row that is rejected, unless there is none. */
-    public abstract void emit(BinaryRow left, BinaryRow right);
-
-    final void reject(BinaryRow left, BinaryRow right, DataException error) {
+    private void reject(BinaryRow left, BinaryRow right, DataException error) {
         if (left == noLeft) {
             rightGuard.reject(right, error);
         } else {

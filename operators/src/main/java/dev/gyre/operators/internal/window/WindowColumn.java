@@ -29,14 +29,14 @@ public final class WindowColumn implements Operator {
     private final RowGuard guard;
     private final Operator next;
 
-    public static WindowColumn ofTime(
+    public static Operator ofTime(
             StructType input, Expression time, Windows windows, OperatorContext context, Operator next) {
-        return new WindowColumn(input, List.of(time), windows, context, next);
+        return context.own(Operator.class, WindowColumn.class, input, List.of(time), windows, context, next);
     }
 
-    public static WindowColumn ofSession(
+    public static Operator ofSession(
             StructType input, Expression time, Expression gapMicros, OperatorContext context, Operator next) {
-        return new WindowColumn(input, List.of(time, gapMicros), null, context, next);
+        return context.own(Operator.class, WindowColumn.class, input, List.of(time, gapMicros), null, context, next);
     }
 
     private WindowColumn(

@@ -29,14 +29,14 @@ public record Windows(long lengthMicros, long slideMicros, long offsetMicros) {
     }
 
     /** The end of the first window that ends after a time. */
-    long endAfter(long time) {
+    public long endAfter(long time) {
         long phase = Math.floorMod(
                 Math.floorMod(offsetMicros, slideMicros) - (slideMicros - lengthMicros % slideMicros), slideMicros);
         return time + (slideMicros - Math.floorMod(Math.floorMod(time, slideMicros) - phase, slideMicros));
     }
 
     /** The start of the last window that holds a time. */
-    long lastStart(long time) {
+    public long lastStart(long time) {
         return time
                 - Math.floorMod(
                         Math.floorMod(time, slideMicros) - Math.floorMod(offsetMicros, slideMicros), slideMicros);

@@ -4,6 +4,7 @@ import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.operators.internal.Operator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query's operators, wired from its streams to its outputs. It has no thread, clock or I/O, and keeps all that a
@@ -25,9 +26,9 @@ public interface Dataflow extends AutoCloseable {
     /** Under the continuous trigger, follows every row: moves the watermark, and emits what that releases. */
     void endRow();
 
-    /** If not, {@link #endRow} does nothing. */
-    default boolean needsEndOfRow() {
-        return true;
+    /** What {@link #endRow} does, for a driver to call directly, or null if that is nothing. */
+    default @Nullable RowEnd rowEnd() {
+        return this::endRow;
     }
 
     /** The context's clock has moved. Idle inputs and processing-time timers act on it. */

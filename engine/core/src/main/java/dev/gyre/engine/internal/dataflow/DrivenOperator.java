@@ -62,11 +62,23 @@ public final class DrivenOperator {
 
     /** Tells the operator its own watermark, if that has risen. */
     void advanceTo(long queryWatermarkMicros) {
-        long ownMicros = Math.max(TimedOperator.INITIAL_WATERMARK, queryWatermarkMicros - lagMicros);
-        if (ownMicros > watermarkMicros) {
-            watermarkMicros = ownMicros;
-            operator.onWatermark(ownMicros);
+        if (raiseTo(queryWatermarkMicros)) {
+            operator.onWatermark(watermarkMicros);
         }
+    }
+
+    /** Whether its own watermark has risen, which the operator must then be told. */
+    boolean raiseTo(long queryWatermarkMicros) {
+        long ownMicros = Math.max(TimedOperator.INITIAL_WATERMARK, queryWatermarkMicros - lagMicros);
+        if (ownMicros <= watermarkMicros) {
+            return false;
+        }
+        watermarkMicros = ownMicros;
+        return true;
+    }
+
+    long watermarkMicros() {
+        return watermarkMicros;
     }
 
     void measureState() {

@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.codegen.Memo;
 import dev.gyre.operators.internal.expression.Expression;
 import java.util.List;
@@ -72,6 +73,9 @@ public interface PhysicalPlan {
     PhysicalPlan rehearsal(StandIns standIns);
 
     boolean isRehearsal();
+
+    /** The classes that its dataflows run, and that those who drive them should. */
+    Copies copies();
 
     /**
      * What a rehearsal reads.

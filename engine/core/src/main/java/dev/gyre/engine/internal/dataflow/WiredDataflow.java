@@ -4,11 +4,16 @@ import dev.gyre.checkpoint.internal.state.StateSnapshot;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.engine.internal.planner.EventTimes;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.Template;
+import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
+import dev.gyre.operators.internal.stateless.FanOuts;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls a query's operators between rows, with Spark's timing. The watermark that batch N computes is applied at the
@@ -19,7 +24,13 @@ import java.util.Optional;
  * It skips the operators that have nothing to do there, so a row that moves no watermark costs a few comparisons.
  */
 public final class WiredDataflow implements Dataflow {
+    private static final Template<BetweenRows> LINK =
+            new Template<>(MethodHandles.lookup(), BetweenRows.class, OperatorLink.class);
+    private static final Template<RowEnd> MOVE =
+            new Template<>(MethodHandles.lookup(), RowEnd.class, WatermarkMove.class);
+
     private final Operator[] inputs;
+    private final RowEnd rowEnd;
     private final Lookaheads lookaheads;
     private final DrivenOperator[] operators;
     private final DrivenOperator[] perRow;
@@ -38,7 +49,7 @@ public final class WiredDataflow implements Dataflow {
             List<DrivenOperator> operators,
             QueryWatermark watermark,
             StaticSlots staticSlots,
-            StateStore state,
+            OperatorContext context,
             boolean continuous) {
         this.operators = operators.toArray(DrivenOperator[]::new);
         this.perRow = operators.stream()
@@ -48,33 +59,31 @@ public final class WiredDataflow implements Dataflow {
                 .filter(driven -> driven.timing().emitsAtBatchEnd())
                 .map(DrivenOperator::operator)
                 .toArray(StatefulOperator[]::new);
-        this.inputs = inputs.stream().map(this::answeringAtOnce).toArray(Operator[]::new);
+        BetweenRows linked = link(perRow, context);
+        this.inputs = inputs.stream()
+                .map(input -> linked == null || emittingAfterRow.length == 0
+                        ? input
+                        : FanOuts.of(List.of(input, linked), context))
+                .toArray(Operator[]::new);
         this.lookaheads = lookaheads;
         this.watermark = watermark;
         this.staticSlots = staticSlots;
-        this.state = state;
+        this.state = context.state();
         this.continuous = continuous;
         this.evicts = operators.stream().anyMatch(driven -> driven.timing().wantsEveryMove());
+        this.rowEnd = context.own(MOVE, watermark, linked, evicts);
         for (DrivenOperator driven : operators) {
             driven.advanceTo(watermark.appliedMicros());
             driven.measureBatch();
         }
     }
 
-    private Operator answeringAtOnce(Operator input) {
-        if (emittingAfterRow.length == 0) {
-            return input;
+    private static @Nullable BetweenRows link(DrivenOperator[] operators, OperatorContext context) {
+        BetweenRows rest = null;
+        for (int i = operators.length - 1; i >= 0; i--) {
+            rest = context.own(LINK, operators[i], rest);
         }
-        return row -> {
-            input.onRow(row);
-            emitAfterRow();
-        };
-    }
-
-    private void emitAfterRow() {
-        for (StatefulOperator operator : emittingAfterRow) {
-            operator.onBatchEnd();
-        }
+        return rest;
     }
 
     @Override
@@ -94,33 +103,12 @@ public final class WiredDataflow implements Dataflow {
 
     @Override
     public void endRow() {
-        if (!evicts && watermark.isPending()) {
-            applyPerRow();
-        }
-        watermark.update();
-        runBatchesWithoutData();
+        rowEnd.run();
     }
 
     @Override
-    public boolean needsEndOfRow() {
-        return watermark.isDeclared();
-    }
-
-    private void runBatchesWithoutData() {
-        while (evicts && watermark.isPending()) {
-            applyPerRow();
-            watermark.update();
-        }
-    }
-
-    private void applyPerRow() {
-        long watermarkMicros = watermark.apply();
-        for (DrivenOperator driven : perRow) {
-            driven.advanceTo(watermarkMicros);
-            if (emittingAfterRow.length > 0 && driven.timing().emitsAtBatchEnd()) {
-                endBatch(driven, evicts);
-            }
-        }
+    public @Nullable RowEnd rowEnd() {
+        return watermark.isDeclared() ? rowEnd : null;
     }
 
     private static void endBatch(DrivenOperator driven, boolean real) {
@@ -142,8 +130,11 @@ public final class WiredDataflow implements Dataflow {
             for (StatefulOperator operator : emittingAfterRow) {
                 operator.onBetweenBatches();
             }
-            watermark.update();
-            runBatchesWithoutData();
+            if (evicts) {
+                rowEnd.run();
+            } else {
+                watermark.update();
+            }
         }
     }
 

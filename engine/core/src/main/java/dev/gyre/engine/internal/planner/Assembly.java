@@ -30,12 +30,13 @@ import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.codegen.Memo;
 import dev.gyre.operators.internal.expression.Expression;
 import dev.gyre.operators.internal.join.LookupJoin;
+import dev.gyre.operators.internal.join.TableLookup;
 import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.Lookahead;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.OperatorCounters;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
-import dev.gyre.operators.internal.stateless.FanOut;
+import dev.gyre.operators.internal.stateless.FanOuts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -135,7 +136,7 @@ final class Assembly {
         for (int i = graph.nodes().size() - 1; i >= 0; i--) {
             Node node = graph.nodes().get(i);
             OperatorContext context = contextOf(node);
-            List<Operator> built = build(node, context, FanOut.of(List.copyOf(consumersOf(node)), context));
+            List<Operator> built = build(node, context, FanOuts.of(List.copyOf(consumersOf(node)), context));
             for (int input = node.inputs().size() - 1; input >= 0; input--) {
                 feed(node.inputs().get(input), division.section(node), built.get(input));
             }
@@ -151,7 +152,8 @@ final class Assembly {
                 new QueryWatermark(
                         List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, pipeline.context(0)),
                 new StaticSlots(List.copyOf(lookups)),
-                state,
+                newContext(state, OF_QUERY, compiler, pipeline.context(0), new OperatorCounters())
+                        .at(OF_QUERY),
                 options.continuous());
     }
 
@@ -167,8 +169,18 @@ final class Assembly {
     private OperatorContext contextOf(Node node) {
         String prefix = names.prefixes().getOrDefault(node, SCRATCH + contexts.size() + "/");
         return newContext(state, prefix, compiler, pipeline.context(division.section(node)), new OperatorCounters())
-                .at(graph.nodes().indexOf(node))
+                .at(placeOf(node))
                 .filling(filling ? names.newParts().getOrDefault(node, Set.of()) : Set.of());
+    }
+
+    /** A change of the query that adds other kinds of steps leaves a node its place, and so its compiled classes. */
+    private String placeOf(Node node) {
+        return memo.once(() -> node.piece().getClass().getSimpleName()
+                + graph.nodes().stream()
+                        .takeWhile(other -> !other.equals(node))
+                        .filter(other ->
+                                other.piece().getClass() == node.piece().getClass())
+                        .count());
     }
 
     private OperatorContext newContext(
@@ -185,7 +197,7 @@ final class Assembly {
                         store.equals(partitions.get(0)) ? compiler : sideCompiler,
                         place,
                         whole.counters())
-                .at(graph.nodes().indexOf(node));
+                .at(placeOf(node));
         List<SplitOperator.Input> inputs = IntStream.range(0, node.inputs().size())
                 .mapToObj(input -> new SplitOperator.Input(
                         columnsOf(node.inputs().get(input)),
@@ -217,16 +229,16 @@ final class Assembly {
             return List.of(stateless.factory().apply(context, next));
         }
         if (piece instanceof TableJoin lookup) {
-            LookupJoin join = new LookupJoin(lookup.spec(), context, next);
+            TableLookup join = context.own(TableLookup.class, LookupJoin.class, lookup.spec(), context, next);
             lookups.addFirst(table -> join.use(((LoadedTable) table).table()));
             lookAhead(join.lookup(), piece.inputs().get(0), context);
-            return List.of(join.input());
+            return List.of(join);
         }
         if (piece instanceof Piece.Watch watch) {
             Watermark watermark = watch.watermark();
             Operator watcher =
                     requireNonNull(watermarks.get(watermark.declaration())).watch(watermark.column());
-            return List.of(FanOut.of(List.of(watcher, next), context));
+            return List.of(FanOuts.of(List.of(watcher, next), context));
         }
         if (piece instanceof Piece.Entry entry) {
             entries[memo.once(() -> graph.streams().indexOf(entry.relation()))] = next;

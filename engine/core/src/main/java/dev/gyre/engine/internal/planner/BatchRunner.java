@@ -28,7 +28,7 @@ import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.expression.Expressions;
 import dev.gyre.operators.internal.join.LookupJoin;
-import dev.gyre.operators.internal.join.LookupTable;
+import dev.gyre.operators.internal.join.table.LookupTable;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Values;
 import dev.gyre.operators.internal.stateful.OperatorContext;
@@ -203,7 +203,7 @@ public final class BatchRunner {
         try (LoadedTable loaded = load(lookup, this::run)) {
             LookupJoin join = new LookupJoin(lookup.spec(), context(loaded.store()), next);
             join.use(loaded.table());
-            run(lookup.input(), join.input());
+            run(lookup.input(), join);
             join.finish();
         }
     }

@@ -95,6 +95,6 @@ record DeduplicationStep(Plan input, Deduplication.Spec spec, StateDescription s
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new Deduplication(spec, context, next);
+        return context.own(StatefulOperator.class, Deduplication.class, spec, context, next);
     }
 }

@@ -43,6 +43,6 @@ record LimitStep(Plan input, long limit, boolean eachBatch) implements Step {
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new StreamLimit(limit, eachBatch, context, next);
+        return context.own(StatefulOperator.class, StreamLimit.class, limit, eachBatch, context, next);
     }
 }

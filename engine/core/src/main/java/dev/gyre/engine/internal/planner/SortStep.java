@@ -31,6 +31,11 @@ record SortStep(Sort sort, long limit) implements BatchStep {
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new Sorter(new Sorter.Spec(sort.schema(), sort.keys(), limit), context, next);
+        return context.own(
+                StatefulOperator.class,
+                Sorter.class,
+                new Sorter.Spec(sort.schema(), sort.keys(), limit),
+                context,
+                next);
     }
 }

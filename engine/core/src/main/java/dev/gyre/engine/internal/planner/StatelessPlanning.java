@@ -8,6 +8,7 @@ import dev.gyre.engine.internal.plan.Join;
 import dev.gyre.engine.internal.plan.Plan;
 import dev.gyre.engine.internal.plan.Project;
 import dev.gyre.engine.internal.planner.join.JoinPlanning;
+import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.codegen.Step.Select;
 import dev.gyre.operators.internal.codegen.Step.Where;
 import dev.gyre.operators.internal.expression.ColumnRef;
@@ -76,14 +77,15 @@ final class StatelessPlanning {
                                 generate.outer() ? "_outer" : "",
                                 generate.collection().sql(),
                                 Plans.sql(columns)),
-                (built, next) -> new Explode(spec, built, next));
+                (built, next) -> built.own(Operator.class, Explode.class, spec, built, next));
     }
 
     static Piece expand(Expand expand) {
         return new Piece.Stateless(
                 expand.input(),
                 expand.projections().stream().map(Plans::sql).collect(Collectors.joining("), (", "Expand to (", ")")),
-                (built, next) -> new Expansion(expand.input().schema(), expand.projections(), built, next));
+                (built, next) -> built.own(
+                        Operator.class, Expansion.class, expand.input().schema(), expand.projections(), built, next));
     }
 
     private static boolean followsPairing(Project project, Predicate<Plan> shared) {

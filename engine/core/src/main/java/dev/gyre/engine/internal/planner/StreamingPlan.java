@@ -20,6 +20,7 @@ import dev.gyre.operators.internal.Operator;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.codegen.ClassCompiler;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.codegen.ExpressionCompiler;
 import dev.gyre.operators.internal.codegen.Memo;
 import dev.gyre.operators.internal.expression.Expression;
@@ -75,6 +76,11 @@ record StreamingPlan(
     @Override
     public boolean isRehearsal() {
         return standIns != null;
+    }
+
+    @Override
+    public Copies copies() {
+        return classes.copies();
     }
 
     ExpressionCompiler newCompiler(Memo memo) {

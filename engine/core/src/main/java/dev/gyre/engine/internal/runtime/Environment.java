@@ -6,6 +6,7 @@ import dev.gyre.checkpoint.internal.journal.LocalJournalDisk;
 import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.agent.ThreadScheduler;
 import dev.gyre.engine.internal.session.Session;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.storage.Storage;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -53,6 +54,11 @@ public interface Environment {
             public Sizes sizes() {
                 return new Sizes(1 << 20, 1 << 22, 1 << 24, 1 << 21);
             }
+
+            @Override
+            public Copies copies() {
+                return new Copies();
+            }
         };
     }
 
@@ -69,4 +75,9 @@ public interface Environment {
     RandomGenerator random();
 
     Sizes sizes();
+
+    /** The classes for a new query. Copies take time to load and to compile, which only real threads win back. */
+    default Copies copies() {
+        return Copies.NONE;
+    }
 }

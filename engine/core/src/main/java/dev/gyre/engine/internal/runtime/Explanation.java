@@ -4,6 +4,7 @@ import dev.gyre.checkpoint.internal.journal.Generation;
 import dev.gyre.connector.Sink;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
+import dev.gyre.operators.internal.codegen.Copies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ public final class Explanation {
     private Explanation() {}
 
     public static String of(QuerySpec spec) {
-        return of(spec, spec.plan());
+        return of(spec, spec.plan(Copies.NONE));
     }
 
     static String of(QuerySpec spec, PhysicalPlan plan) {

@@ -39,6 +39,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -108,6 +109,7 @@ final class GoLive {
                 bounded,
                 spec.options().onError() != OnError.FAIL,
                 live.replacer()::needsTicks,
+                live.replacer()::unreadColumns,
                 live.intake(),
                 live.barriers(),
                 live.demand(),
@@ -130,7 +132,6 @@ final class GoLive {
                             from.tables(),
                             refresher(from.tables()::resources, live.intake()),
                             plans,
-                            live.replacer()::unreadColumns,
                             urgency(driving)),
                     live.demand().newBell());
         }
@@ -139,15 +140,23 @@ final class GoLive {
     /** Gives the events that record where the sources stand. */
     private List<Entry> positionSources(boolean bounded) throws IOException {
         List<Entry> positions = new ArrayList<>();
+        List<Set<String>> unread = from.unreadColumns(spec);
         for (SplitCursor cursor : from.cursors().values()) {
             SplitLedger ledger = from.processor().ledger(cursor.stream());
             ledger.forEachTaken(cursor.source()::skip);
+            cursor.skip(ledger.lacking());
+
             Bookmark.OpenSplit open = ledger.openSplit();
             if (open == null) {
                 cursor.close();
             } else {
                 Acknowledgements.tellOfCut(cursor.source(), open);
                 cursor.resume(open);
+            }
+            if (!unread.get(cursor.stream()).containsAll(ledger.lacking())) {
+                cursor.skip(unread.get(cursor.stream()));
+                cursor.reopen();
+                positions.add(cursor.skipping());
             }
             cursor.source().positions().forEach(split -> positions.add(Events.position(cursor.stream(), split)));
             if (bounded) {

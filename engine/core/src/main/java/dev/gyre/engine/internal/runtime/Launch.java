@@ -13,7 +13,6 @@ import dev.gyre.connector.AcknowledgingSource;
 import dev.gyre.connector.Source;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
-import dev.gyre.engine.internal.optimizer.UnreadColumns;
 import dev.gyre.engine.internal.plan.ConnectorRelation;
 import dev.gyre.engine.internal.runtime.agent.Doorbell;
 import dev.gyre.engine.internal.runtime.agent.Lifecycle;
@@ -126,7 +125,7 @@ final class Launch {
         if (folder != null && !spec.options().dropsUnpublished()) {
             folder.publications().requireNoneStranded(from, sinks.participants());
         }
-        Outputs outputs = new Outputs(sinks.outlets(), spec.results().size(), spec.replySchema());
+        Outputs outputs = new Outputs(sinks.outlets(), spec.results().size(), spec.replySchema(), plan.copies());
         StaticTables tables = crew.own(new StaticTables(plan.staticSides(), folder == null ? null : folder.epochs()));
         long seed = id.getMostSignificantBits() ^ id.getLeastSignificantBits();
         loadHistory(from, seed, tables);
@@ -297,7 +296,8 @@ final class Launch {
         crew.own(() -> outputs.close(lifecycle.failure()));
         query.await(loaded);
         tables.install(dataflow);
-        return new EventProcessor.Parts(dataflow, context, from.state().main(), outputs, rejections, tables);
+        return new EventProcessor.Parts(
+                dataflow, plan.copies(), context, from.state().main(), outputs, rejections, tables);
     }
 
     /** Fails unless the replay has made the damaged epoch again, if there is one. */
@@ -323,12 +323,12 @@ final class Launch {
 
     private void replay(CheckpointFolder folder, Restored from, Recovered recovered) throws IOException {
         Committer committer = recovered.committer();
-        UnreadColumns unread = recovered.unreadColumns(spec);
+
         Replayer.Target target = new Replayer.Target(
                 recovered.processor(),
                 streams,
                 recovered.cursors(),
-                stream -> unread.in(plan.streams().get(stream)),
+                recovered.unreadColumns(spec),
                 spec.options().onError() != OnError.FAIL,
                 from.damage() != null
                         || committer.sinks().stream()

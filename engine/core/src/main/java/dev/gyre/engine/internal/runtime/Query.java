@@ -99,7 +99,7 @@ public final class Query implements StreamingQuery {
     /** The same, with a way to warm up. */
     public static Query start(QuerySpec spec, Environment environment, WarmUp warmUp) {
         spec.session().requireOpen();
-        PhysicalPlan plan = spec.plan();
+        PhysicalPlan plan = spec.plan(environment.copies());
         warmUp.run(spec, plan, spec.options().warmUpMicros(), () -> false);
         return launch(spec, plan, environment, Queries.of(spec.session()), warmUp);
     }

@@ -23,6 +23,7 @@ import dev.gyre.engine.internal.runtime.source.Schedule;
 import dev.gyre.engine.internal.runtime.stage.DeadLetters;
 import dev.gyre.engine.internal.session.Session;
 import dev.gyre.operators.internal.Names;
+import dev.gyre.operators.internal.codegen.Copies;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -82,11 +83,12 @@ public record QuerySpec(
     }
 
     /** Checks the query. */
-    PhysicalPlan plan() {
+    PhysicalPlan plan(Copies copies) {
         PhysicalPlan plan = Planner.plan(
                 results.stream().map(Result::output).toList(),
                 options.forDataflow(session.settings(), schedule),
-                options.parallelism());
+                options.parallelism(),
+                copies);
         if (options.idempotency().isOn()) {
             checkIdempotencyKey(plan.streams());
         }

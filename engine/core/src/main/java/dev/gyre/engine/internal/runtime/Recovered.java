@@ -13,6 +13,7 @@ import dev.gyre.engine.internal.runtime.stage.StreamInfo;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,20 +36,13 @@ record Recovered(
         Demand demand,
         boolean needsTicks,
         Workshop workshop) {
-    /**
-     * A source may skip columns only if no row that it has decoded can meet another query, which might read them. The
-     * continuous trigger decodes ahead of a change, and a journal of rows keeps them or their checksum for a later run.
-     * Dead letters show whole rows.
-     */
-    UnreadColumns unreadColumns(QuerySpec query) {
-        boolean safe = !query.schedule().continuous()
-                && !cursors.isEmpty()
-                && (folder == null || keeping == Generation.Keeping.PLANS)
-                && !query.options().keepsDeadLetters();
-        return safe
-                ? UnreadColumns.of(query.results().stream()
+    /** By stream, the columns that a version of the query never reads. Dead letters show whole rows, and so read all. */
+    List<Set<String>> unreadColumns(QuerySpec query) {
+        UnreadColumns unread = cursors.isEmpty() || query.options().keepsDeadLetters()
+                ? UnreadColumns.NONE
+                : UnreadColumns.of(query.results().stream()
                         .map(result -> result.output().plan())
-                        .toList())
-                : UnreadColumns.NONE;
+                        .toList());
+        return plan.streams().stream().map(unread::in).toList();
     }
 }

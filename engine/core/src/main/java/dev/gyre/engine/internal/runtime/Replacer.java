@@ -5,7 +5,6 @@ import dev.gyre.api.GyreException;
 import dev.gyre.checkpoint.internal.state.Layouts;
 import dev.gyre.connector.Sink;
 import dev.gyre.engine.internal.dataflow.PhysicalPlan;
-import dev.gyre.engine.internal.optimizer.UnreadColumns;
 import dev.gyre.engine.internal.plan.Relation;
 import dev.gyre.engine.internal.runtime.agent.Scheduler;
 import dev.gyre.engine.internal.runtime.sink.AnyColumns;
@@ -17,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +36,7 @@ final class Replacer {
     private PhysicalPlan plan;
     private Layouts layouts;
     private volatile boolean needsTicks;
-    private volatile UnreadColumns unread;
+    private volatile List<Set<String>> unread;
 
     Replacer(Recovered parts, Query query, Barriers barriers, Runnable keepTablesCurrent) {
         this.parts = parts;
@@ -50,9 +50,9 @@ final class Replacer {
         unread = parts.unreadColumns(spec);
     }
 
-    /** The columns of a stream that a micro-batch which begins now will not read. */
+    /** The columns of a stream that no query will read of the rows that are decoded now. */
     Set<String> unreadColumns(int stream) {
-        return unread.in(parts.plan().streams().get(stream));
+        return unread.get(stream);
     }
 
     /** Whether the clock alone can cause output of the plan that runs now. */
@@ -65,7 +65,7 @@ final class Replacer {
         try {
             checkFrames(first, others);
             QuerySpec nextSpec = spec.with(spec.script().replacedBy(first, others));
-            PhysicalPlan unordered = nextSpec.plan();
+            PhysicalPlan unordered = nextSpec.plan(plan.copies());
             checkStreams(unordered);
             PhysicalPlan nextPlan = unordered.succeeding(plan);
             checkOutputs(nextSpec, nextPlan);
@@ -73,9 +73,12 @@ final class Replacer {
             parts.workshop()
                     .warmUp()
                     .run(nextSpec, nextPlan, spec.options().warmUpMicros(), query.lifecycle()::stopping);
-            unread = UnreadColumns.NONE;
-            swap(nextSpec, nextPlan, change);
-            unread = parts.unreadColumns(spec);
+            try {
+                awaitColumns(parts.unreadColumns(nextSpec));
+                swap(nextSpec, nextPlan, change);
+            } finally {
+                unread = parts.unreadColumns(spec);
+            }
             awaitCommit();
         } finally {
             turn.unlock();
@@ -138,6 +141,26 @@ final class Replacer {
         return result.output().plan().schema().fields().stream()
                 .map(field -> Names.quote(field.name()) + " " + field.dataType().sql())
                 .collect(Collectors.joining(", "));
+    }
+
+    /**
+     * Has the sources decode what either query reads. Under the continuous trigger a split that is open goes on past the swap, so
+     * this waits until its source has opened it again. The rows that lack a column are then all in the ring.
+     */
+    private void awaitColumns(List<Set<String>> unreadByNext) {
+        unread = IntStream.range(0, unread.size())
+                .mapToObj(stream -> unread.get(stream).stream()
+                        .filter(unreadByNext.get(stream)::contains)
+                        .collect(Collectors.toUnmodifiableSet()))
+                .toList();
+        parts.demand().ringAll();
+        while (spec.schedule().continuous()
+                && !parts.cursors().values().stream()
+                        .allMatch(cursor -> unread.get(cursor.stream()).containsAll(cursor.lacking()))) {
+            requireRunning();
+            Query.throwIfInterrupted();
+            query.scheduler().park(POLL_NANOS);
+        }
     }
 
     private void swap(QuerySpec nextSpec, PhysicalPlan nextPlan, PhysicalPlan.Change change) {

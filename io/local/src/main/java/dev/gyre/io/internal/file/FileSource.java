@@ -277,8 +277,9 @@ final class FileSource implements Source {
     }
 
     @Override
-    public void ignoreColumns(Set<String> names) {
+    public boolean ignoreColumns(Set<String> names) {
         unread = new UnreadFields(names);
+        return true;
     }
 
     @Override

@@ -23,7 +23,7 @@ public record Grouping(
         stateNames = List.copyOf(stateNames);
     }
 
-    StructType keySchema() {
+    public StructType keySchema() {
         return new StructType(
                 keys.stream().map(key -> new StructField(key.sql(), key.type())).toList());
     }

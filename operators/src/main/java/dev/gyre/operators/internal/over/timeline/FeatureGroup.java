@@ -16,7 +16,7 @@ public record FeatureGroup(List<Feature> features, boolean fromFirstRow, long mo
     }
 
     /** Whether a run of rows could lie inside the frame. One that cannot needs no summary. */
-    boolean canHold(long rows, long firstTime, long lastTime) {
+    public boolean canHold(long rows, long firstTime, long lastTime) {
         return rows <= mostRows && (mostMicros == Long.MAX_VALUE || lastTime <= TimeColumn.plus(firstTime, mostMicros));
     }
 }

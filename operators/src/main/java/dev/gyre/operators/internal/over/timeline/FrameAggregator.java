@@ -10,6 +10,7 @@ import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.FieldWriter;
 import dev.gyre.operators.internal.row.SliceBuilder;
 import dev.gyre.operators.internal.stateful.OperatorContext;
+import java.lang.invoke.MethodHandles;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public abstract class FrameAggregator {
-    private static final Template<FrameAggregator> WRITER = new Template<>(FrameAggregator.class, FrameWriter.class);
+    private static final Template<FrameAggregator> WRITER =
+            new Template<>(MethodHandles.lookup(), FrameAggregator.class, FrameWriter.class);
 
     static final long NONE = -1;
     private static final int RANKS = Long.BYTES + 2 * Finger.BYTES;

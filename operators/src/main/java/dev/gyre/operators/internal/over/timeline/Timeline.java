@@ -51,7 +51,7 @@ public final class Timeline {
             Function<Expression, String> describe,
             OperatorContext context) {
         Blueprint blueprint = Blueprint.of(groups, describe, context);
-        key = new RowKey(
+        key = RowKey.of(
                 partitionBy.stream().map(value -> new RowKey.Part(value, true)).toList(), context);
         columns = context.compiler().projection(blueprint.columns()).create(context.rows());
         oncePerTime = blueprint.oncePerTimeColumns();

@@ -114,7 +114,15 @@ public final class AggregatePlanning {
                 batchesOfOne || !dependsOnOrder()
                         ? byKey(grouping)
                         : new Splitting.Whole("its aggregates depend on the order of rows, so it sorts each batch"),
-                (built, next) -> new SessionAggregate(grouping, ownSession, emit, batchesOfOne, built, next));
+                (built, next) -> built.own(
+                        StatefulOperator.class,
+                        SessionAggregate.class,
+                        grouping,
+                        ownSession,
+                        emit,
+                        batchesOfOne,
+                        built,
+                        next));
     }
 
     private Step timeWindows(WindowedAggregate windowed, boolean closes) {
@@ -131,7 +139,7 @@ public final class AggregatePlanning {
                 spec.gainsFromPanes() && !dependsOnOrder()
                         ? new Splitting.Whole("its windows share panes, which are merged in one order across all keys")
                         : byKey(grouping),
-                (built, next) -> new WindowAggregate(grouping, spec, built, next));
+                (built, next) -> built.own(StatefulOperator.class, WindowAggregate.class, grouping, spec, built, next));
     }
 
     private Step keyed(OptionalInt timeKey) {
@@ -146,7 +154,10 @@ public final class AggregatePlanning {
                 new AggregateStep.Shape("one table", windowed, AggregateStep.End.of(lifetime)),
                 byKey(grouping),
                 (built, next) -> FirstArrivals.before(
-                        grouping, built, marked -> new KeyedAggregate(marked, emit, lifetime, built, next)));
+                        grouping,
+                        built,
+                        marked -> built.own(
+                                StatefulOperator.class, KeyedAggregate.class, marked, emit, lifetime, built, next)));
     }
 
     private Splitting byKey(Grouping grouping) {

@@ -194,6 +194,6 @@ public record LatestJoinStep(Plan input, LatestRows table, LatestJoin.Spec spec,
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new LatestJoin(spec, context, next);
+        return context.own(StatefulOperator.class, LatestJoin.class, spec, context, next);
     }
 }

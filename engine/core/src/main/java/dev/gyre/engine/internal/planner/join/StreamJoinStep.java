@@ -139,6 +139,6 @@ public record StreamJoinStep(
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new StreamJoin(spec, context, next);
+        return context.own(StatefulOperator.class, StreamJoin.class, spec, context, next);
     }
 }

@@ -89,6 +89,6 @@ public record ProcessStep(Plan input, ProcessOperator.Spec spec, StateDescriptio
 
     @Override
     public StatefulOperator create(OperatorContext context, Operator next) {
-        return new ProcessOperator(spec, context, next);
+        return context.own(StatefulOperator.class, ProcessOperator.class, spec, context, next);
     }
 }

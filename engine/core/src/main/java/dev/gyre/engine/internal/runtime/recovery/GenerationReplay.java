@@ -16,11 +16,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.zip.CRC32C;
+import org.agrona.CloseHelper;
 
 /** Feeds one generation's journalled events to today's query, whose streams may be in another order or shape. */
-final class GenerationReplay implements SplitCursor.Receiver {
+final class GenerationReplay implements SplitCursor.Receiver, AutoCloseable {
     private static final int GONE = -1;
 
     private final Replayer.Target target;
@@ -29,6 +29,7 @@ final class GenerationReplay implements SplitCursor.Receiver {
     private final RunDescription before;
     private final int[] streamsNow;
     private final Map<Integer, RowMigration> migrations = new HashMap<>();
+    private final Map<Integer, SplitCursor> wider = new HashMap<>();
     private final Entry event = new Entry();
     private final RowBatch reread = new RowBatch();
     private final CRC32C crc = new CRC32C();
@@ -107,7 +108,10 @@ final class GenerationReplay implements SplitCursor.Receiver {
         } else if (Events.kind(stored) != Events.ROW) {
             processor.onControl(stored.retag(Events.tag(stored.tag(), stream)));
         } else {
-            if (!sameSchema) {
+            if (Events.has(stored, Events.REPLAYABLE) && needsMoreColumns(stream)) {
+                complete(stored, stream, sameSchema);
+
+            } else if (!sameSchema) {
                 migrate(stored, stream);
                 processor.ledger(stream).forgetChecksum();
             }
@@ -147,36 +151,97 @@ final class GenerationReplay implements SplitCursor.Receiver {
 
     /** Reads a run whole, and checks it, before any of it takes effect. */
     private void reread(int stream, long rows, long checksum, boolean comparable) throws IOException {
-        SplitCursor cursor = requireNonNull(target.cursors().get(stream));
-        Bookmark.OpenSplit open = requireNonNull(processor.ledger(stream).openSplit());
-        // Only a planned batch was read so, and it has no checksum that would need the whole rows.
-        boolean planned = rows == Events.ALL_ROWS && open.records() == 0;
-        cursor.source().ignoreColumns(planned ? target.unreadColumns().apply(stream) : Set.of());
-        cursor.resume(open);
-        cursor.source().ignoreColumns(Set.of());
         if (rows == Events.ALL_ROWS) {
-            if (target.outputWasSeen() && cursor.source().hasChanged(open.split())) {
-                throw cursor.changed();
-            }
-            cursor.pump(Long.MAX_VALUE, target.forgiving() || before.excused(), this);
+            rereadRest(stream);
             return;
         }
+        SplitCursor cursor = resumeAsBefore(stream);
+        if (read(cursor, rows) != checksum && comparable) {
+            throw cursor.changed();
+        }
+        if (needsMoreColumns(stream)) {
+            read(resumeWider(stream), rows);
+        }
+        for (int i = 0; i < rows; i++) {
+            apply(view(cursor.rowTag(), i));
+        }
+    }
+
+    /** A row that failed, or that was still in the ring, is stored as it was decoded. */
+    private void complete(Entry stored, int stream, boolean comparable) throws IOException {
+        SplitCursor cursor = resumeAsBefore(stream);
+        if (read(cursor, 1) != Events.fold(0, stored.sum(crc)) && comparable) {
+            throw cursor.changed();
+        }
+        read(resumeWider(stream), 1);
+        stored.replacePayload(reread.buffer(), reread.length(0));
+    }
+
+    /** Only a planned batch was read so. From a split's start it has no checksum that would need the same columns. */
+    private void rereadRest(int stream) throws IOException {
+        Bookmark.OpenSplit open = openSplit(stream);
+        SplitCursor cursor = requireNonNull(target.cursors().get(stream));
+        cursor.skip(
+                open.records() == 0
+                        ? target.unreadColumns().get(stream)
+                        : processor.ledger(stream).lacking());
+        cursor.resume(open);
+        if (needsMoreColumns(stream) && cursor.skip(target.unreadColumns().get(stream))) {
+            cursor.reopen();
+        }
+        if (target.outputWasSeen() && cursor.source().hasChanged(open.split())) {
+            throw cursor.changed();
+        }
+        cursor.pump(Long.MAX_VALUE, target.forgiving() || before.excused(), this);
+    }
+
+    /** Takes so many rows, and gives their checksum. */
+    private long read(SplitCursor cursor, long rows) throws IOException {
         reread.clear();
-        long found = 0;
+        long checksum = 0;
         for (int i = 0; i < rows; i++) {
             BinaryRow row = cursor.next();
             if (row == null) {
                 throw cursor.changed();
             }
             reread.add(row);
-            found = Events.fold(found, view(cursor.rowTag(), i).sum(crc));
+            checksum = Events.fold(checksum, view(cursor.rowTag(), i).sum(crc));
         }
-        if (comparable && found != checksum) {
-            throw cursor.changed();
-        }
-        for (int i = 0; i < rows; i++) {
-            apply(view(cursor.rowTag(), i));
-        }
+        return checksum;
+    }
+
+    /** Whether today's query reads a column that the journalled rows may lack. */
+    private boolean needsMoreColumns(int stream) {
+        return !target.unreadColumns()
+                .get(stream)
+                .containsAll(processor.ledger(stream).lacking());
+    }
+
+    /** Goes to a stream's next record, with the columns that it had. */
+    private SplitCursor resumeAsBefore(int stream) throws IOException {
+        SplitCursor cursor = requireNonNull(target.cursors().get(stream));
+        cursor.skip(processor.ledger(stream).lacking());
+        cursor.resume(openSplit(stream));
+        return cursor;
+    }
+
+    /** The same with the columns of today's query, in a cursor that goes beside the other. */
+    private SplitCursor resumeWider(int stream) throws IOException {
+        SplitCursor cursor = wider.computeIfAbsent(
+                stream, unused -> requireNonNull(target.cursors().get(stream)).twin());
+        cursor.skip(target.unreadColumns().get(stream));
+        processor.ledger(stream).forgetChecksum();
+        cursor.resume(openSplit(stream));
+        return cursor;
+    }
+
+    private Bookmark.OpenSplit openSplit(int stream) {
+        return requireNonNull(processor.ledger(stream).openSplit());
+    }
+
+    @Override
+    public void close() {
+        CloseHelper.closeAll(wider.values());
     }
 
     private Entry view(int tag, int index) {

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 
 /** Brings a restored query up to the end of its journal, on the thread that starts it. */
@@ -28,7 +27,7 @@ public final class Replayer {
      * The query that is replayed into.
      *
      * @param cursors by stream, for those that have a source
-     * @param unreadColumns by stream, those that a micro-batch may skip
+     * @param unreadColumns by stream, those that the query never reads
      * @param outputWasSeen whether a sink may hold output of the replay for good, so that it must come out the same
      * @param awaitEpoch waits until an epoch is complete
      * @param onReplaced hears of each barrier at which the query was replaced, before it is applied
@@ -38,7 +37,7 @@ public final class Replayer {
             EventProcessor processor,
             List<StreamInfo> streams,
             Map<Integer, SplitCursor> cursors,
-            IntFunction<Set<String>> unreadColumns,
+            List<Set<String>> unreadColumns,
             boolean forgiving,
             boolean outputWasSeen,
             LongConsumer awaitEpoch,
@@ -120,11 +119,12 @@ public final class Replayer {
             if (number == past.next() - 1) {
                 journal.settle(number);
             }
-            GenerationReplay replay = new GenerationReplay(generation, target);
-            if (generation.keeping().rows()) {
-                replayRows(journal.reader(generation, position), replay);
-            } else if (generation.keeping() == Generation.Keeping.PLANS) {
-                replayPlans(journal, number, replay, target.processor);
+            try (GenerationReplay replay = new GenerationReplay(generation, target)) {
+                if (generation.keeping().rows()) {
+                    replayRows(journal.reader(generation, position), replay);
+                } else if (generation.keeping() == Generation.Keeping.PLANS) {
+                    replayPlans(journal, number, replay, target.processor);
+                }
             }
         }
         target.processor.flush();

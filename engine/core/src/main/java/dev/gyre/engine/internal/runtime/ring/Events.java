@@ -4,6 +4,8 @@ import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.connector.BadRecordException;
 import dev.gyre.connector.Split;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.TreeSet;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -18,6 +20,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * SPLIT       key, extent
  * SPLIT_END   nothing
  * POSITION    key, extent: a split that holds no record, and is not opened
+ * COLUMNS     the names of those that the stream's rows may lack from here on
  * BAD_RECORD  condition, reason, position, bytes
  * SWAP        the versions of the static tables that changed
  * REREAD      | rows, or -1 for all that are left: 8 | their checksum: 8 |
@@ -37,6 +40,7 @@ public final class Events {
     public static final int SWAP = 8;
     public static final int REREAD = 9;
     public static final int POSITION = 10;
+    public static final int COLUMNS = 11;
 
     /** A row whose sender waits for its output. */
     public static final int CALL = 1 << 4;
@@ -97,7 +101,8 @@ public final class Events {
                 || kind == SPLIT_END
                 || kind == BAD_RECORD
                 || kind == REREAD
-                || kind == POSITION;
+                || kind == POSITION
+                || kind == COLUMNS;
     }
 
     /** An event whose payload is some numbers. */
@@ -139,6 +144,20 @@ public final class Events {
     public static Split split(Entry event) {
         Codec.Reader in = new Codec.Reader(event.toBytes());
         return new Split(in.nextString(), in.nextString());
+    }
+
+    public static Entry lacking(int stream, Set<String> columns) {
+        return new Entry()
+                .wrap(
+                        tag(COLUMNS, stream),
+                        new Codec()
+                                .addAll(new TreeSet<>(columns), (name, out) -> out.add(name))
+                                .toBytes());
+    }
+
+    /** Takes the payload of a COLUMNS. */
+    public static Set<String> columns(byte[] payload) {
+        return Set.copyOf(new Codec.Reader(payload).nextList(Codec.Reader::nextString));
     }
 
     /** Keeps at most so many bytes of the record. */

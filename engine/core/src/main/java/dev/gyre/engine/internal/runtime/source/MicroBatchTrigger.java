@@ -14,10 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -37,7 +35,7 @@ public final class MicroBatchTrigger implements Agent {
     private final TableRefresher models;
     private final BatchTables batchTables;
     private final BatchPlans plans;
-    private final IntFunction<Set<String>> unreadColumns;
+
     private final BooleanSupplier urgent;
     private final RingFeed feed;
     private final Polling polling;
@@ -53,7 +51,6 @@ public final class MicroBatchTrigger implements Agent {
             StaticTables tables,
             TableRefresher models,
             BatchPlans plans,
-            IntFunction<Set<String>> unreadColumns,
             BooleanSupplier urgent) {
         this.driving = driving;
         Map<Boolean, List<SplitCursor>> byWindow = cursors.stream().collect(Collectors.partitioningBy(cursor -> {
@@ -65,7 +62,7 @@ public final class MicroBatchTrigger implements Agent {
         this.tables = tables;
         this.models = models;
         this.plans = plans;
-        this.unreadColumns = unreadColumns;
+
         this.urgent = urgent;
         barriers = driving.barriers();
         scheduler = driving.intake().scheduler();
@@ -162,7 +159,7 @@ public final class MicroBatchTrigger implements Agent {
         List<SplitCursor> unfinished =
                 cursors.stream().filter(SplitCursor::isOpen).toList();
         Entry barrier = barriers.next(forced ? Events.FORCED : 0);
-        cursors.forEach(cursor -> cursor.source().ignoreColumns(unreadColumns.apply(cursor.stream())));
+
         boolean begun;
         synchronized (tables) {
             begun = begin(unfinished, parts, barrier);
@@ -219,10 +216,19 @@ public final class MicroBatchTrigger implements Agent {
 
     private boolean read(List<Part> parts) throws IOException {
         for (Part part : parts) {
-            if (!feed.read(part.cursor, List.of(part.split))) {
+            if (!skipUnread(part.cursor) || !feed.read(part.cursor, List.of(part.split))) {
                 return false;
             }
         }
+        return true;
+    }
+
+    /** A plan has no checksums, so its replay need not know what was skipped. */
+    private boolean skipUnread(SplitCursor cursor) throws IOException {
+        if (!plans.recording()) {
+            return feed.skipUnread(cursor);
+        }
+        cursor.skip(driving.unreadColumns(cursor));
         return true;
     }
 

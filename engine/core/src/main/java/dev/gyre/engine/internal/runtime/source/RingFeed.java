@@ -35,6 +35,15 @@ final class RingFeed implements SplitCursor.Receiver {
         return eventSequence >= 0;
     }
 
+    /** Has a source skip what the query does not read, and tells whether the ring takes more. An open split is opened again. */
+    boolean skipUnread(SplitCursor cursor) throws IOException {
+        if (!cursor.skip(driving.unreadColumns(cursor))) {
+            return true;
+        }
+        cursor.reopen();
+        return onEvent(cursor.skipping());
+    }
+
     /** Announces a split and opens it. */
     boolean begin(SplitCursor cursor, Split split) throws IOException {
         cursor.begin(split);

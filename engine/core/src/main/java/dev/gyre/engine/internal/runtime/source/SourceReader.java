@@ -46,12 +46,18 @@ public final class SourceReader implements Agent {
         if (receipts != null && receipts.deliver() > 0) {
             return 1;
         }
+        // Before each step, since a change of the query waits only for the open splits that it has seen to lack a
+        // column.
+        if (!driving.lifecycle().stopping() && !driving.unreadColumns(cursor).containsAll(cursor.lacking())) {
+            feed.skipUnread(cursor);
+        }
         if (driving.paused()) {
             return 0;
         }
         if (cursor.isOpen()) {
             feed.pump(cursor, STEP_RECORDS);
         } else if (!waiting.isEmpty()) {
+            feed.skipUnread(cursor);
             feed.begin(cursor, waiting.removeFirst());
         } else {
             return discover();

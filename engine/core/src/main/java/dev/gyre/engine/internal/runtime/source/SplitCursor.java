@@ -16,6 +16,7 @@ import dev.gyre.operators.internal.Limit;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one source's splits as events, from wherever an earlier run left off. One thread at a time. */
@@ -35,6 +36,11 @@ public final class SplitCursor implements AutoCloseable {
     private @Nullable SplitReader reader;
     private long records;
 
+    /** The columns that a split may lack if it is opened now. */
+    private Set<String> skipped = Set.of();
+
+    private volatile Set<String> lacking = Set.of();
+
     /** Of the rows so far, kept only for a split that an earlier run began. */
     private long checksum;
 
@@ -48,6 +54,11 @@ public final class SplitCursor implements AutoCloseable {
         this.stream = stream;
         this.maxRowBytes = maxRowBytes;
         rowTag = Events.tag(Events.ROW | Events.FROM_SPLIT | (source.replayable() ? Events.REPLAYABLE : 0), stream);
+    }
+
+    /** Another cursor on the same source. */
+    public SplitCursor twin() {
+        return new SplitCursor(source, stream, maxRowBytes);
     }
 
     public Source source() {
@@ -64,6 +75,36 @@ public final class SplitCursor implements AutoCloseable {
 
     public boolean isOpen() {
         return reader != null;
+    }
+
+    /**
+     * Lets the splits that are opened from now on lack these columns, and tells whether that is a change. Rows that the journal
+     * keeps must be whole for a later query, and those of a source with a position column are not read again from the start.
+     */
+    public boolean skip(Set<String> columns) {
+        Set<String> before = skipped;
+        if (!columns.equals(before) && source.replayable() && source.positionColumn() < 0) {
+            skipped = source.ignoreColumns(columns) ? columns : Set.of();
+        }
+        return !skipped.equals(before);
+    }
+
+    /** The event that tells what is now skipped. */
+    public Entry skipping() {
+        return Events.lacking(stream, skipped);
+    }
+
+    /** The columns that the rows of the open split may lack, if one is open. Any thread may ask. */
+    public Set<String> lacking() {
+        return lacking;
+    }
+
+    /** If a split is open, reads it up to the same record again, so that the rest of it lacks only what is now skipped. */
+    public void reopen() throws IOException {
+        if (isOpen()) {
+            resumed = false;
+            seek(split(), records);
+        }
     }
 
     /** The split that is open, or that was last. */
@@ -100,9 +141,11 @@ public final class SplitCursor implements AutoCloseable {
     }
 
     private void seek(Split wanted, long taken) throws IOException {
-        if (reader == null || !wanted.equals(split) || records > taken) {
+        if (reader == null || !wanted.equals(split) || records > taken || !lacking.equals(skipped)) {
             close();
+            source.ignoreColumns(skipped);
             reader = source.read(wanted);
+            lacking = skipped;
             split = wanted;
             records = 0;
             checksum = 0;
@@ -199,6 +242,7 @@ public final class SplitCursor implements AutoCloseable {
     public void close() throws IOException {
         SplitReader closing = reader;
         reader = null;
+        lacking = Set.of();
         alreadySetAside = 0;
         if (closing != null) {
             closing.close();

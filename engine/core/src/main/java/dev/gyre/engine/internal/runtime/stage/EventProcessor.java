@@ -8,6 +8,7 @@ import dev.gyre.connector.Source;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Dataflow;
 import dev.gyre.engine.internal.dataflow.Lookaheads;
+import dev.gyre.engine.internal.dataflow.RowEnd;
 import dev.gyre.engine.internal.dataflow.parallel.ParallelDataflow;
 import dev.gyre.engine.internal.runtime.call.Idempotency;
 import dev.gyre.engine.internal.runtime.call.KeptReplies;
@@ -16,6 +17,7 @@ import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
 import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.RowContext;
+import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import java.util.ArrayList;
@@ -48,12 +50,14 @@ public final class EventProcessor implements Rejections.Origin {
     /** What a processor drives. */
     public record Parts(
             Dataflow dataflow,
+            Copies copies,
             RowContext context,
             StateStore state,
             Outputs outputs,
             Rejections rejections,
             StaticTables tables) {}
 
+    private final Copies copies;
     private final RowContext context;
     private final StateStore state;
 
@@ -70,7 +74,7 @@ public final class EventProcessor implements Rejections.Origin {
     private volatile @Nullable Successor successor;
     private long nextBatchId;
     private long clockMicros;
-    private boolean endsRows;
+    private @Nullable RowEnd rowEnd;
     private boolean inBatch;
     private boolean passedOver;
     private int streamAtHand = NO_STREAM;
@@ -83,6 +87,7 @@ public final class EventProcessor implements Rejections.Origin {
             boolean checkpointed,
             Listener listener) {
         dataflow = parts.dataflow;
+        copies = parts.copies;
         context = parts.context;
         state = parts.state;
 
@@ -95,7 +100,7 @@ public final class EventProcessor implements Rejections.Origin {
                 .toArray(Inlet[]::new);
         this.continuous = continuous;
         this.checkpointed = checkpointed;
-        endsRows = continuous && dataflow.needsEndOfRow();
+        rowEnd = continuous ? dataflow.rowEnd() : null;
         this.listener = listener;
         senders.putAll(from.senders());
         nextPosition = new AtomicLong(from.nextPosition());
@@ -146,6 +151,7 @@ public final class EventProcessor implements Rejections.Origin {
             case Events.SPLIT -> ledger(Events.stream(event)).begin(Events.split(event));
             case Events.SPLIT_END -> ledger(Events.stream(event)).end();
             case Events.POSITION -> ledger(Events.stream(event)).note(Events.split(event));
+            case Events.COLUMNS -> ledger(Events.stream(event)).lack(event.toBytes());
             case Events.BAD_RECORD -> onBadRecord(event);
             case Events.SWAP -> tables.swap(event, dataflow);
             default -> throw new IllegalStateException("An event has the unknown tag " + event.tag());
@@ -157,11 +163,10 @@ public final class EventProcessor implements Rejections.Origin {
      * follow. A caller's mailbox is given the first result's rows.
      */
     public @Nullable GyreException onRow(Entry event, @Nullable Mailbox caller) {
-        advance();
-        streamAtHand = Events.stream(event);
-        Inlet stream = streams[streamAtHand];
+        Inlet stream = streams[Events.stream(event)];
+        beginRow(stream);
         beginBatch();
-        stream.rows++;
+
         stream.view(event);
         if (Events.has(event, Events.CALL | Events.NAMED | Events.FROM_SPLIT) || event.mark() != 0) {
             return onSpecialRow(event, stream, caller);
@@ -170,20 +175,21 @@ public final class EventProcessor implements Rejections.Origin {
         return rejections.endRow();
     }
 
-    /** Points the view of its stream at a {@linkplain Events#isPlainRow plain row}, and gives the stream. */
-    Inlet beginPlainRows(Entry first) {
+    /** Points the view of its stream at a {@linkplain Events#isPlainRow plain row}, and gives what runs such rows. */
+    RowRunner beginPlainRows(Entry first) {
         beginBatch();
         rowOf(first);
-        return streams[Events.stream(first)];
+        return streams[Events.stream(first)].runner(this, copies, rowEnd);
     }
 
-    /** As {@link #onRow}, for the plain row that the stream views. */
-    @Nullable
-    GyreException onPlainRow(Inlet stream) {
+    void beginRow(Inlet stream) {
         advance();
         streamAtHand = stream.index;
         stream.rows++;
-        stream.input.onRow(stream.row);
+    }
+
+    @Nullable
+    GyreException takeFailure() {
         return rejections.endRow();
     }
 
@@ -295,12 +301,16 @@ public final class EventProcessor implements Rejections.Origin {
 
     /** Emits what the row has released by moving the watermark. */
     public void endRow() {
-        streamAtHand = NO_STREAM;
+        leaveRow();
         if (passedOver) {
             passedOver = false;
-        } else if (endsRows) {
-            dataflow.endRow();
+        } else if (rowEnd != null) {
+            rowEnd.run();
         }
+    }
+
+    void leaveRow() {
+        streamAtHand = NO_STREAM;
     }
 
     private void advance() {
@@ -372,7 +382,7 @@ public final class EventProcessor implements Rejections.Origin {
         Dataflow next = expected == null ? null : expected.takeOver(dataflow);
         if (next != null) {
             dataflow = next;
-            endsRows = continuous && next.needsEndOfRow();
+            rowEnd = continuous ? next.rowEnd() : null;
             for (Inlet stream : streams) {
                 stream.connect(next);
             }

@@ -2,14 +2,21 @@ package dev.gyre.engine.internal.runtime.stage;
 
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.engine.internal.dataflow.Dataflow;
+import dev.gyre.engine.internal.dataflow.RowEnd;
 import dev.gyre.engine.internal.runtime.call.KeptReplies;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.Copies;
+import dev.gyre.operators.internal.codegen.Template;
 import dev.gyre.operators.internal.row.BinaryRow;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** Where one stream enters the dataflow, with what the stage keeps of it. */
 final class Inlet {
+    private static final Template<RowRunner> ROWS =
+            new Template<>(MethodHandles.lookup(), RowRunner.class, PlainRows.class);
+
     final int index;
     final StreamInfo info;
     final SplitLedger ledger;
@@ -23,6 +30,7 @@ final class Inlet {
     long rows;
 
     private boolean partitioned;
+    private @Nullable RowRunner runner;
 
     Inlet(int index, StreamInfo info, SplitLedger ledger, Dataflow dataflow) {
         this.index = index;
@@ -40,10 +48,18 @@ final class Inlet {
 
     void connect(Dataflow dataflow) {
         input = dataflow.input(index);
+        runner = null;
         overlaps = dataflow.lookaheads().overlaps(index);
         if (partitioned) {
             ledger.tellOfPartitions(dataflow.partitions(index));
         }
+    }
+
+    RowRunner runner(EventProcessor processor, Copies copies, @Nullable RowEnd rowEnd) {
+        if (runner == null) {
+            runner = copies.create(ROWS, "stream " + index, processor, this, rowEnd);
+        }
+        return runner;
     }
 
     /** Points {@link #row} at an event's row. */

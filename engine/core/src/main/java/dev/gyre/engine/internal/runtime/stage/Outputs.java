@@ -6,18 +6,23 @@ import dev.gyre.engine.internal.runtime.sink.Numbering;
 import dev.gyre.engine.internal.runtime.sink.Outlet;
 import dev.gyre.engine.internal.runtime.sink.PipeOutlet;
 import dev.gyre.operators.internal.Operator;
+import dev.gyre.operators.internal.codegen.Copies;
+import dev.gyre.operators.internal.codegen.Template;
 import dev.gyre.operators.internal.row.BinaryRow;
-import java.util.Arrays;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a query's output by its cause, and passes it to the outlets and to the caller that waits for it. */
 public final class Outputs {
     private static final int UNLIMITED = Integer.MAX_VALUE;
 
-    private final Port[] ports;
+    private static final Template<Operator> PORT = new Template<>(MethodHandles.lookup(), Operator.class, Port.class);
+
+    private final Tally[] tallies;
     private final PipeOutlet[] pipes;
-    private final int results;
+    private final List<Operator> results;
     private StructType replySchema;
     private long generation;
     private long position;
@@ -26,23 +31,25 @@ public final class Outputs {
     private int allowed = UNLIMITED;
 
     /** The first outlets are those of the query's results. One more may follow, for the dead letters. */
-    public Outputs(List<Outlet> outlets, int results, StructType replySchema) {
+    public Outputs(List<Outlet> outlets, int results, StructType replySchema, Copies copies) {
         this.replySchema = replySchema;
-        ports = outlets.stream().map(Port::new).toArray(Port[]::new);
+        tallies = outlets.stream().map(Tally::new).toArray(Tally[]::new);
         pipes = outlets.stream().filter(PipeOutlet.class::isInstance).toArray(PipeOutlet[]::new);
-        this.results = results;
+        this.results = IntStream.range(0, results)
+                .mapToObj(i -> copies.create(PORT, "output " + i, this, tallies[i], i == 0))
+                .toList();
     }
 
     /** Where the dataflow sends each result. */
     public List<Operator> results() {
-        return List.of(Arrays.copyOf(ports, results));
+        return results;
     }
 
     /** The results have these columns from now on. */
     public void reshape(List<StructType> schemas) {
         replySchema = schemas.get(0);
-        for (int i = 0; i < results; i++) {
-            ports[i].outlet.reshape(schemas.get(i));
+        for (int i = 0; i < results.size(); i++) {
+            tallies[i].outlet.reshape(schemas.get(i));
         }
     }
 
@@ -82,8 +89,28 @@ public final class Outputs {
         return emitted;
     }
 
+    /** Counts a result, and tells whether it is to be passed on. */
+    boolean admit() {
+        return emitted++ < allowed || allowed == UNLIMITED;
+    }
+
+    void reply(BinaryRow row) {
+        if (caller != null) {
+            caller.describe(replySchema);
+            caller.rows().add(row);
+        }
+    }
+
+    /** The number of an outlet's next row. */
+    Numbering number(Tally tally) {
+        tally.rows++;
+        tally.number.next(generation, position);
+        return tally.number;
+    }
+
     void deadLetter(BinaryRow letter) {
-        ports[results].write(letter);
+        Tally letters = tallies[results.size()];
+        letters.outlet.write(letter, number(letters));
     }
 
     void flush() {
@@ -102,8 +129,8 @@ public final class Outputs {
     }
 
     boolean anyInBatch() {
-        for (Port port : ports) {
-            if (port.rows > 0) {
+        for (Tally tally : tallies) {
+            if (tally.rows > 0) {
                 return true;
             }
         }
@@ -112,52 +139,35 @@ public final class Outputs {
 
     /** Gives each outlet's number of rows in the batch. */
     long[] endBatch(long batchId) {
-        long[] counts = new long[ports.length];
-        for (int i = 0; i < ports.length; i++) {
-            ports[i].outlet.endBatch(batchId);
-            counts[i] = ports[i].rows;
-            ports[i].rows = 0;
+        long[] counts = new long[tallies.length];
+        for (int i = 0; i < tallies.length; i++) {
+            tallies[i].outlet.endBatch(batchId);
+            counts[i] = tallies[i].rows;
+            tallies[i].rows = 0;
         }
         return counts;
     }
 
     void endEpoch(long epoch) {
-        for (Port port : ports) {
-            port.outlet.endEpoch(epoch);
+        for (Tally tally : tallies) {
+            tally.outlet.endEpoch(epoch);
         }
     }
 
     public void close(@Nullable Throwable failure) {
-        for (Port port : ports) {
-            port.outlet.close(failure);
+        for (Tally tally : tallies) {
+            tally.outlet.close(failure);
         }
     }
 
-    private final class Port implements Operator {
-        private final Outlet outlet;
+    /** What one outlet has been given. */
+    static final class Tally {
+        final Outlet outlet;
         private final Numbering number = new Numbering();
         private long rows;
 
-        Port(Outlet outlet) {
+        Tally(Outlet outlet) {
             this.outlet = outlet;
-        }
-
-        @Override
-        public void onRow(BinaryRow row) {
-            if (emitted++ >= allowed && allowed != UNLIMITED) {
-                return;
-            }
-            if (caller != null && this == ports[0]) {
-                caller.describe(replySchema);
-                caller.rows().add(row);
-            }
-            write(row);
-        }
-
-        void write(BinaryRow row) {
-            rows++;
-            number.next(generation, position);
-            outlet.write(row, number);
         }
     }
 }

@@ -7,17 +7,20 @@ import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.connector.Split;
 import dev.gyre.engine.internal.dataflow.Partitions;
+import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.operators.internal.row.BinaryRow;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How far one stream has got in its source: the last split of each key, kept in the state since there may be millions,
- * and the number of records taken from the open one.
+ * the number of records taken from the open one, and the columns that its rows may lack.
  */
 public final class SplitLedger {
     private static final String TABLE = "runtime.splits:";
+    private static final String LACKING_TABLE = "runtime.lacking:";
 
     private final String stream;
     private final StateStore state;
@@ -33,11 +36,20 @@ public final class SplitLedger {
     private long checksum;
     private int positionColumn = -1;
     private Partitions partitions = Partitions.IGNORED;
+    private Set<String> lacking = Set.of();
 
     SplitLedger(StreamInfo info, StateStore state, Bookmark from) {
         stream = info.key();
         columns = (long) info.schema().toDDL().hashCode() << 1 | 1;
         this.state = state;
+        if (state.names().contains(LACKING_TABLE + stream)) {
+            StateCursor stored = state.table(LACKING_TABLE + stream).cursor();
+            if (stored.find(0)) {
+                byte[] names = new byte[stored.value().capacity()];
+                stored.value().getBytes(0, names);
+                lacking = Events.columns(names);
+            }
+        }
         for (Bookmark.OpenSplit saved : from.openSplits()) {
             if (saved.stream().equals(stream)) {
                 last = saved.split();
@@ -123,7 +135,21 @@ public final class SplitLedger {
         return (Long.rotateLeft(checksum, 31) + sum) * 0x9E3779B97F4A7C15L;
     }
 
-    /** The open split has given a row that was converted from other columns, and would not be read so again. */
+    /** The rows from here on may lack other columns than those so far. */
+    void lack(byte[] names) {
+        StateCursor stored = state.table(LACKING_TABLE + stream).cursor();
+        stored.findOrCreate(0, names.length);
+        stored.resize(names.length).putBytes(0, names);
+        lacking = Events.columns(names);
+        forgetChecksum();
+    }
+
+    /** The columns that the source was allowed to skip. Its rows have the same checksums again only if it skips the same. */
+    public Set<String> lacking() {
+        return lacking;
+    }
+
+    /** The open split has given rows of other columns than it would give now. */
     public void forgetChecksum() {
         summedColumns = 0;
     }

@@ -215,7 +215,9 @@ public final class Stage implements Agent {
             }
             Entry event = arrivals.event(index);
             if (vanguard == null && Events.isPlainRow(event)) {
-                index += processLike(first + index, event, arrivals.endOfLike(index, count) - index);
+                index += processor
+                        .beginPlainRows(event)
+                        .run(this, first + index, arrivals.endOfLike(index, count) - index, arrivals.stride());
             } else {
                 process(first + index++, event);
             }
@@ -223,21 +225,8 @@ public final class Stage implements Agent {
         return index;
     }
 
-    /** The short way for so many plain rows like the first, of which only the place changes. Gives how many it has processed. */
-    private int processLike(long first, Entry row, int count) {
-        Inlet stream = processor.beginPlainRows(row);
-        int stride = arrivals.stride();
-        int done = 0;
-        while (true) {
-            if (processor.onPlainRow(stream) != null) {
-                markFailure(first + done);
-            }
-            processor.endRow();
-            if (++done == count || lifecycle.halted()) {
-                return done;
-            }
-            stream.row.moveBy(stride);
-        }
+    boolean halted() {
+        return lifecycle.halted();
     }
 
     /** Has the state of the rows that wait fetched together. */
@@ -281,7 +270,7 @@ public final class Stage implements Agent {
         endRow(event, caller, failure, Events.has(event, Events.TIMED) ? ring.sentNanos(sequence) : 0);
     }
 
-    private void markFailure(long sequence) {
+    void markFailure(long sequence) {
         // A stop interrupts a function that does not return. That is not the row's fault, so a replay tries again.
         lifecycle.checkNotHalted();
         ring.mark(sequence, processor.failureMark());

@@ -1,4 +1,4 @@
-package dev.gyre.operators.internal.join;
+package dev.gyre.operators.internal.join.table;
 
 import dev.gyre.checkpoint.internal.memory.Fetchable;
 import dev.gyre.checkpoint.internal.memory.Native;
@@ -52,7 +52,7 @@ public final class HashedTable implements LookupTable {
         this.chunks = store.table("chunks");
         this.head = heads.cursor();
         this.chunk = chunks.cursor();
-        this.key = new RowKey(key, context);
+        this.key = RowKey.of(key, context);
         this.columns = columns;
         this.keepsNullKeys = keepsNullKeys;
     }
@@ -73,7 +73,7 @@ public final class HashedTable implements LookupTable {
     }
 
     /** The size of a key's record that holds one row without a tail. */
-    static int bytesOfOneRow(int columns) {
+    public static int bytesOfOneRow(int columns) {
         return HEADER_BYTES + ENTRY_BYTES + BinaryRow.fixedBytes(columns);
     }
 
@@ -111,7 +111,7 @@ public final class HashedTable implements LookupTable {
     }
 
     /** Gives the rows whose numbers are not in a set, by key in the order in which the keys came. */
-    void forEachRow(BitSet except, Operator consumer) {
+    public void forEachRow(BitSet except, Operator consumer) {
         Reader reader = new Reader();
         for (reader.first.scan(); reader.first.next(); ) {
             reader.open(reader.first.value());
@@ -183,7 +183,7 @@ public final class HashedTable implements LookupTable {
         }
 
         /** The place among all rows of the one that {@link #next} gave. */
-        int rowNumber() {
+        public int rowNumber() {
             return rowNumber;
         }
     }

@@ -1,4 +1,4 @@
-package dev.gyre.operators.internal.join;
+package dev.gyre.operators.internal.join.table;
 
 import dev.gyre.checkpoint.internal.memory.Fetchable;
 import dev.gyre.checkpoint.internal.memory.SlotTable;
@@ -20,9 +20,9 @@ public final class UniqueTable implements LookupTable {
     private final int columns;
     private @Nullable SlotTable slots;
 
-    UniqueTable(List<RowKey.Part> key, int columns, OperatorContext context) {
+    public UniqueTable(List<RowKey.Part> key, int columns, OperatorContext context) {
         this.general = new HashedTable(key, columns, false, context);
-        this.key = new RowKey(key, context);
+        this.key = RowKey.of(key, context);
         this.columns = columns;
         int rowBytes = BinaryRow.fixedBytes(columns);
         slots = rowBytes <= SlotTable.MOST_VALUE_BYTES ? context.state().slotTable(rowBytes) : null;

@@ -1,9 +1,11 @@
-package dev.gyre.operators.internal.join;
+package dev.gyre.operators.internal.join.table;
 
 import dev.gyre.checkpoint.internal.memory.LongArray;
 import dev.gyre.checkpoint.internal.state.StateCursor;
 import dev.gyre.checkpoint.internal.state.StateStore;
 import dev.gyre.checkpoint.internal.state.StateTable;
+import dev.gyre.operators.internal.join.RangeCondition;
+import dev.gyre.operators.internal.join.RangeEnd;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowKey;
@@ -47,7 +49,7 @@ public final class RangedTable implements LookupTable {
         this.rows = store.table("rows");
         this.group = groups.cursor();
         this.stored = rows.cursor();
-        this.key = new RowKey(key, context);
+        this.key = RowKey.of(key, context);
         this.start = new RangeEnd(range.tableStart(), Long.MIN_VALUE, context);
         this.end = new RangeEnd(range.tableEnd(), Long.MAX_VALUE, context);
         this.columns = columns;

@@ -1,4 +1,4 @@
-package dev.gyre.operators.internal.join;
+package dev.gyre.operators.internal.join.table;
 
 import dev.gyre.checkpoint.internal.memory.Fetchable;
 import dev.gyre.operators.internal.Operator;
