@@ -116,7 +116,27 @@ public final class PackedRecords {
         return record + Integer.BYTES + Long.BYTES;
     }
 
-    /** The same for any key. */
+    /**
+     * Opens keys of 8 bytes in their order, as far as there is room, and gives how many.
+     *
+     * @param hashes is written over
+     * @param values is given the value of each
+     */
+    public int openAll(long[] keys, long[] hashes, int keyCount, int[] values) {
+        for (int key = 0; key < keyCount; key++) {
+            hashes[key] = hash(keys[key]);
+        }
+        prefetch(hashes, keyCount);
+        for (int key = 0; key < keyCount; key++) {
+            values[key] = open(hashes[key], keys[key]);
+            if (values[key] == NONE) {
+                return key;
+            }
+        }
+        return keyCount;
+    }
+
+    /** As {@link #open(long, long)}, for any key. */
     public int open(long hash, UnsafeBuffer key, int offset, int length) {
 
         int slot = slotOf(hash, key, offset, length);

@@ -1,6 +1,7 @@
 package dev.gyre.checkpoint.internal.memory;
 
 import java.util.Objects;
+import org.agrona.BufferUtil;
 
 /**
  * Several bytes of an array at a time, within its bounds. An Agrona buffer may be on the heap or off it, so the JIT fences each
@@ -26,12 +27,16 @@ public final class Words {
         Native.putInt(bytes, Objects.checkIndex(offset, bytes.length - (Integer.BYTES - 1)), value);
     }
 
-    /** Copies a few words. If their number is a constant, the JIT leaves two instructions for each. */
+    /** Copies a few words. If their number is a constant, the JIT leaves two instructions for each, and has no loop to unroll. */
     public static void copy(byte[] from, int fromOffset, byte[] to, int toOffset, int words) {
+
         Objects.checkIndex(fromOffset, from.length - words * Long.BYTES + 1);
         Objects.checkIndex(toOffset, to.length - words * Long.BYTES + 1);
-        for (int word = 0; word < words; word++) {
-            Native.putWord(to, toOffset + word * Long.BYTES, Native.getWord(from, fromOffset + word * Long.BYTES));
-        }
+        Native.copyWords(
+                from,
+                BufferUtil.ARRAY_BASE_OFFSET + fromOffset,
+                to,
+                BufferUtil.ARRAY_BASE_OFFSET + toOffset,
+                words * Long.BYTES);
     }
 }

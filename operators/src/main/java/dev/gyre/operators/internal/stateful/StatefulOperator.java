@@ -52,6 +52,11 @@ public interface StatefulOperator extends Operator, TimedOperator, AutoCloseable
         return null;
     }
 
+    /** Null unless it can take rows in runs. */
+    default @Nullable RunTaker runTaker() {
+        return null;
+    }
+
     /** The number of groups, keys or rows held, for progress. Asked once a batch or epoch. */
     long stateRows();
 

@@ -1,5 +1,7 @@
 package dev.gyre.operators.internal.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gyre.checkpoint.internal.memory.PackedRecords;
 import dev.gyre.checkpoint.internal.state.SegmentedTable;
 import dev.gyre.checkpoint.internal.state.StateCursor;
@@ -92,6 +94,11 @@ final class GroupsByTime implements WaitingRows.Stored {
         } else {
             add(time, keys.of(row), arguments);
         }
+    }
+
+    /** Adds rows that are their own arguments, and lie at even steps. They must be allowed to wait. */
+    void addRun(long time, GroupKey keys, BinaryRow first, int stride, int count) {
+        requireNonNull(waiting).addRun(time, keys, first, stride, count);
     }
 
     void add(long time, Slice key, BinaryRow arguments) {

@@ -50,6 +50,10 @@ final class Pane {
         return start;
     }
 
+    long end() {
+        return end;
+    }
+
     /** The end of the first window that holds the pane. */
     long firstWindow() {
         return firstWindow;

@@ -18,6 +18,7 @@ import dev.gyre.operators.internal.row.Slice;
 import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.RowGuard;
+import dev.gyre.operators.internal.stateful.RunTaker;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -216,6 +217,40 @@ public final class WindowAggregate implements StatefulOperator {
     @Override
     public @Nullable KeyedLookup lookup() {
         return mayWait || byPanes ? null : keys.lookup(groups::toFetchFrom, records);
+    }
+
+    @Override
+    public @Nullable RunTaker runTaker() {
+        return mayWait && closes && input.readsInPlace() ? new Runs() : null;
+    }
+
+    /** Rows of the same window as the last one. */
+    private final class Runs implements RunTaker {
+        @Override
+        public int timeColumn() {
+            return input.timeColumn();
+        }
+
+        @Override
+        public long fromMicros() {
+            return Math.max(pane.start(), watermark);
+        }
+
+        @Override
+        public long untilMicros() {
+            return pane.end();
+        }
+
+        @Override
+        public long dueMicros() {
+            return Math.min(earliestEnd, pane.firstWindow());
+        }
+
+        @Override
+        public void take(BinaryRow first, int stride, int count) {
+            earliestEnd = dueMicros();
+            groups.addRun(pane.lastWindow(), keys, first, stride, count);
+        }
     }
 
     @Override

@@ -31,6 +31,11 @@ public interface Dataflow extends AutoCloseable {
         return this::endRow;
     }
 
+    /** Null unless the rows of its one stream can be taken in runs. Whether they are changes no answer. */
+    default @Nullable QuietRuns quietRuns() {
+        return null;
+    }
+
     /** The context's clock has moved. Idle inputs and processing-time timers act on it. */
     void onTick();
 

@@ -3,7 +3,9 @@ package dev.gyre.engine.internal.dataflow;
 import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.OperatorCounters;
+import dev.gyre.operators.internal.stateful.RunTaker;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A stateful operator, with what its dataflow must know to call it between rows. */
 public final class DrivenOperator {
@@ -50,6 +52,10 @@ public final class DrivenOperator {
 
     StatefulOperator operator() {
         return operator;
+    }
+
+    public @Nullable RunTaker runTaker() {
+        return operator.runTaker();
     }
 
     boolean isToBeFilled() {

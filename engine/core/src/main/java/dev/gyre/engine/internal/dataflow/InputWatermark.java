@@ -6,8 +6,10 @@ import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.Settings;
 import dev.gyre.operators.internal.TimedOperator;
 import dev.gyre.operators.internal.function.time.Durations;
+import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.Values;
 import dev.gyre.operators.internal.stateful.OperatorContext;
+import dev.gyre.operators.internal.stateful.RunTaker;
 import dev.gyre.operators.internal.stateful.StoredLongs;
 import dev.gyre.operators.internal.stateful.TimeColumn;
 import java.util.concurrent.TimeUnit;
@@ -98,6 +100,37 @@ public final class InputWatermark {
                 moved |= advanceTo(timeMicros);
             }
         };
+    }
+
+    /**
+     * Watches the first of some rows that lie at even steps, as far as an operator can take them in one run, and gives their number. None
+     * of those is behind the watermark that the rows before it leave.
+     */
+    int watchRun(BinaryRow first, int stride, int count, RunTaker taker) {
+        long clockMicros = context.clockMicros();
+        long from = Math.max(1, taker.fromMicros()); // The slot of a null is zero.
+        long skewMicros = from - clockMicros > BELIEVABLE_SKEW_MICROS
+                ? maxFutureSkewMicros
+                : Math.min(maxFutureSkewMicros, BELIEVABLE_SKEW_MICROS);
+        long until = Math.min(
+                Math.min(taker.untilMicros(), TimeColumn.plus(taker.dueMicros(), delayMicros)),
+                TimeColumn.plus(clockMicros, skewMicros));
+        int slot = BinaryRow.nullBytes(first.size()) + taker.timeColumn() * Long.BYTES;
+        long latest = from;
+        int rows = 0;
+        for (; rows < count && partitions == null; rows++) {
+            long timeMicros = first.word(rows * stride + slot);
+            if (timeMicros < from || timeMicros >= until || timeMicros < latest - delayMicros) {
+                break;
+            }
+            latest = Math.max(latest, timeMicros);
+            times.add(timeMicros);
+        }
+        if (rows > 0) {
+            lastRowClockMicros = clockMicros;
+            moved |= latest > latestMicros && advanceTo(latest);
+        }
+        return rows;
     }
 
     private void watchPartition(PartitionTimes split, long timeMicros) {

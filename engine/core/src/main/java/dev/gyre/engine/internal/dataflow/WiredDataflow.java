@@ -32,6 +32,7 @@ public final class WiredDataflow implements Dataflow {
     private final Operator[] inputs;
     private final RowEnd rowEnd;
     private final Lookaheads lookaheads;
+    private final @Nullable QuietRuns quietRuns;
     private final DrivenOperator[] operators;
     private final DrivenOperator[] perRow;
     private final StatefulOperator[] emittingAfterRow;
@@ -46,6 +47,7 @@ public final class WiredDataflow implements Dataflow {
     public WiredDataflow(
             List<Operator> inputs,
             Lookaheads lookaheads,
+            @Nullable QuietRuns quietRuns,
             List<DrivenOperator> operators,
             QueryWatermark watermark,
             StaticSlots staticSlots,
@@ -66,6 +68,7 @@ public final class WiredDataflow implements Dataflow {
                         : FanOuts.of(List.of(input, linked), context))
                 .toArray(Operator[]::new);
         this.lookaheads = lookaheads;
+        this.quietRuns = quietRuns;
         this.watermark = watermark;
         this.staticSlots = staticSlots;
         this.state = context.state();
@@ -99,6 +102,11 @@ public final class WiredDataflow implements Dataflow {
     @Override
     public Lookaheads lookaheads() {
         return lookaheads;
+    }
+
+    @Override
+    public @Nullable QuietRuns quietRuns() {
+        return quietRuns;
     }
 
     @Override

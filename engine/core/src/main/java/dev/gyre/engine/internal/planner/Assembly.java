@@ -11,6 +11,7 @@ import dev.gyre.engine.internal.dataflow.DrivenOperator;
 import dev.gyre.engine.internal.dataflow.InputWatermark;
 import dev.gyre.engine.internal.dataflow.Lookaheads;
 import dev.gyre.engine.internal.dataflow.QueryWatermark;
+import dev.gyre.engine.internal.dataflow.QuietRuns;
 import dev.gyre.engine.internal.dataflow.StaticSlots;
 import dev.gyre.engine.internal.dataflow.StaticTable;
 import dev.gyre.engine.internal.dataflow.WiredDataflow;
@@ -35,6 +36,7 @@ import dev.gyre.operators.internal.stateful.KeyedLookup;
 import dev.gyre.operators.internal.stateful.Lookahead;
 import dev.gyre.operators.internal.stateful.OperatorContext;
 import dev.gyre.operators.internal.stateful.OperatorCounters;
+import dev.gyre.operators.internal.stateful.RunTaker;
 import dev.gyre.operators.internal.stateful.StatefulOperator;
 import dev.gyre.operators.internal.stateless.FanOuts;
 import java.util.ArrayDeque;
@@ -148,6 +150,7 @@ final class Assembly {
         return new WiredDataflow(
                 List.of(entries),
                 new Lookaheads(lookaheads),
+                quietRuns(),
                 List.copyOf(driven),
                 new QueryWatermark(
                         List.copyOf(watermarks.values()), options.idleTimeoutMicros(), state, pipeline.context(0)),
@@ -155,6 +158,23 @@ final class Assembly {
                 newContext(state, OF_QUERY, compiler, pipeline.context(0), new OperatorCounters())
                         .at(OF_QUERY),
                 options.continuous());
+    }
+
+    /** Null unless the first three nodes are a stream, its watermark and an operator that takes runs, and no other has state or sees those rows. */
+    private @Nullable QuietRuns quietRuns() {
+        List<Node> nodes = graph.nodes();
+        RunTaker taker = driven.size() == 1 && watermarks.size() == 1 && entries.length == 1
+                ? driven.getFirst().runTaker()
+                : null;
+        return taker != null
+                        && nodes.get(1).piece() instanceof Piece.Watch watch
+                        && nodes.get(2).piece() instanceof Step
+                        && nodes.get(2).inputs().equals(List.of(nodes.get(1)))
+                        && consumersOf(nodes.get(0)).size() == 1
+                        && consumersOf(nodes.get(1)).size() == 1
+                        && watch.watermark().column() == taker.timeColumn()
+                ? new QuietRuns(requireNonNull(watermarks.get(watch.watermark().declaration())), taker)
+                : null;
     }
 
     /** Gives a node's rows to an operator of some section. */

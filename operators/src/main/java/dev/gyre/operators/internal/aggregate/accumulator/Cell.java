@@ -69,6 +69,13 @@ public final class Cell {
         return this;
     }
 
+    /** Views as many bytes at another place in the same buffer. */
+    public Cell moveTo(int newOffset) {
+        arrayOffset += newOffset - offset;
+        offset = newOffset;
+        return this;
+    }
+
     public Cell wrap(Slice bytes) {
         return wrap(bytes.buffer(), bytes.offset(), bytes.length());
     }

@@ -78,6 +78,11 @@ public final class GroupInput {
         return projection == null ? row : projection.apply(row);
     }
 
+    /** Whether the key and all arguments are plain columns, which cannot fail. */
+    public boolean readsInPlace() {
+        return projection == null && key.isColumn();
+    }
+
     /** The number of fields of the {@link #arguments}. */
     int argumentCount() {
         return argumentCount;

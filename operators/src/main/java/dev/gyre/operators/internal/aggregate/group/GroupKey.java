@@ -77,6 +77,25 @@ public final class GroupKey {
         return RowKey.isWholeNumber(type) ? Kind.NUMBER : Kind.ROW;
     }
 
+    boolean isColumn() {
+        return projection == null;
+    }
+
+    /** Reads the keys of rows that lie at even steps, and tells whether each is a {@linkplain #isNumber number}. */
+    boolean numbers(BinaryRow first, int stride, int count, long[] numbers) {
+        if (!plainNumber) {
+            return false;
+        }
+        int nullWord = column / Long.SIZE * Long.BYTES;
+        int slot = BinaryRow.nullBytes(first.size()) + column * Long.BYTES;
+        long nulls = 0;
+        for (int row = 0; row < count; row++) {
+            nulls |= first.word(row * stride + nullWord);
+            numbers[row] = first.word(row * stride + slot);
+        }
+        return (nulls & (1L << column)) == 0;
+    }
+
     /** Whether a row's key is just the slot that {@link #number} reads. */
     public boolean isNumber(BinaryRow row) {
         return plainNumber && !row.isNull(column);

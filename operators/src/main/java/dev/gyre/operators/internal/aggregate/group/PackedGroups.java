@@ -105,6 +105,14 @@ public final class PackedGroups {
         accumulators.add(written.wrap(groups.buffer(), cell, cellBytes), arguments);
     }
 
+    /** Adds each of the rows that lie at even steps to its cell, and leaves the view after the last. */
+    void addAll(PackedRecords groups, int[] cells, BinaryRow row, int stride, int count) {
+        Cell cell = written.wrap(groups.buffer(), 0, cellBytes);
+        for (int i = 0; i < count; i++, row.moveBy(stride)) {
+            accumulators.add(cell.moveTo(cells[i]), row);
+        }
+    }
+
     private static int open(PackedRecords groups, Slice key) {
         if (key.length() == Long.BYTES) {
             long number = key.longAt(0);

@@ -39,8 +39,10 @@ public final class WaitingRows {
     private final int[] keyLengths = new int[MOST_ROWS];
     private final int[] cells = new int[MOST_ROWS];
     private final long[] hashes = new long[MOST_ROWS];
+    private final long[] numbers = new long[MOST_ROWS];
     private final Slice key = new Slice();
     private final BinaryRow arguments;
+    private final BinaryRow inRun;
     private long time;
     private int count;
 
@@ -62,6 +64,7 @@ public final class WaitingRows {
         bytes = new byte[MOST_ROWS * (fixedBytes + MOST_VARYING_BYTES + Long.BYTES)];
         buffer = new UnsafeBuffer(bytes);
         arguments = new BinaryRow(input.argumentCount());
+        inRun = new BinaryRow(input.argumentCount());
     }
 
     /** Takes a row whose key is these 8 bytes. */
@@ -87,6 +90,26 @@ public final class WaitingRows {
         int keyStart = hold(rowTime, row);
         PackedRecords.copy(rowKey.buffer(), rowKey.offset(), length, bytes, keyStart);
         admit(keyStart, length, PackedRecords.hash(rowKey.buffer(), rowKey.offset(), length));
+    }
+
+    /** Takes rows that are their own arguments, and lie at even steps. Those with a number as key are not even copied. */
+    public void addRun(long rowTime, GroupKey keys, BinaryRow first, int stride, int rows) {
+        flush();
+        BinaryRow row = inRun.wrap(first);
+        PackedRecords groups = packed.open(rowTime);
+        int done = groups != null && rows <= MOST_ROWS && keys.numbers(first, stride, rows, numbers)
+                ? addNumbered(groups, row, stride, rows)
+                : 0;
+        for (; done < rows; done++, row.moveBy(stride)) {
+            add(rowTime, keys.of(row), row);
+        }
+    }
+
+    /** Stops at the first row whose group is not packed, and gives the number of those before it. */
+    private int addNumbered(PackedRecords groups, BinaryRow row, int stride, int rows) {
+        int opened = groups.openAll(numbers, hashes, rows, cells);
+        packed.addAll(groups, cells, row, stride, opened);
+        return opened;
     }
 
     private boolean isTooLong(int keyBytes, BinaryRow row) {

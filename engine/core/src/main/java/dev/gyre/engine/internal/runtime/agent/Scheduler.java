@@ -23,6 +23,11 @@ public interface Scheduler {
     /** Lets others work before the caller tries again, and for longer the more attempts have failed. */
     void pause(int attempt);
 
+    /** The same for room in a ring, which comes at once or in large parts, and whose reader has much to do meanwhile. */
+    default void pauseForRoom(int attempt) {
+        pause(attempt);
+    }
+
     /** Sleeps for at most so long, or until the thread is unparked. */
     void park(long nanos);
 

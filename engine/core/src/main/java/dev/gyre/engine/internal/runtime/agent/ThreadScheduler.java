@@ -11,6 +11,7 @@ public final class ThreadScheduler implements Scheduler {
     private static final int YIELDS = 20;
     private static final long SHORTEST_PARK_NANOS = 1_000;
     private static final int MOST_DOUBLINGS = 10;
+    private static final int DOUBLINGS_FOR_ROOM = 7;
     private static final int SPINS_PER_CLOCK_READ = 64;
     private static final long STRETCH_NANOS = 100_000;
 
@@ -51,6 +52,12 @@ public final class ThreadScheduler implements Scheduler {
         } else {
             park(SHORTEST_PARK_NANOS << Math.min(MOST_DOUBLINGS, (attempt - SPINS - YIELDS) & Integer.MAX_VALUE));
         }
+    }
+
+    /** Yielding, and sleeps that are too short to end in room, would only take time from those who make it. */
+    @Override
+    public void pauseForRoom(int attempt) {
+        pause(attempt < SPINS ? attempt : attempt + YIELDS + DOUBLINGS_FOR_ROOM);
     }
 
     @SuppressWarnings("ThreadPriorityCheck")

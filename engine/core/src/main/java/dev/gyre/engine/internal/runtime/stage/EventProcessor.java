@@ -15,19 +15,16 @@ import dev.gyre.engine.internal.runtime.call.KeptReplies;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.Mailbox;
 import dev.gyre.engine.internal.runtime.table.StaticTables;
-import dev.gyre.operators.internal.DataException;
 import dev.gyre.operators.internal.RowContext;
 import dev.gyre.operators.internal.codegen.Copies;
 import dev.gyre.operators.internal.row.BinaryRow;
 import dev.gyre.operators.internal.row.RowView;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
-import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +65,7 @@ public final class EventProcessor implements Rejections.Origin {
     private final boolean continuous;
     private final boolean checkpointed;
     private final Listener listener;
-    private final Long2LongHashMap senders = new Long2LongHashMap(0);
+    private final SpecialRows special;
     private final AtomicLong nextPosition;
     private Dataflow dataflow;
     private volatile @Nullable Successor successor;
@@ -76,7 +73,7 @@ public final class EventProcessor implements Rejections.Origin {
     private long clockMicros;
     private @Nullable RowEnd rowEnd;
     private boolean inBatch;
-    private boolean passedOver;
+
     private int streamAtHand = NO_STREAM;
 
     public EventProcessor(
@@ -102,7 +99,7 @@ public final class EventProcessor implements Rejections.Origin {
         this.checkpointed = checkpointed;
         rowEnd = continuous ? dataflow.rowEnd() : null;
         this.listener = listener;
-        senders.putAll(from.senders());
+        special = new SpecialRows(outputs, rejections, from.senders());
         nextPosition = new AtomicLong(from.nextPosition());
         nextBatchId = from.nextBatchId();
         clockMicros = from.clockMicros();
@@ -142,7 +139,7 @@ public final class EventProcessor implements Rejections.Origin {
 
     /** Applies any event but a row. */
     public void onControl(Entry event) {
-        advance();
+        advance(1);
         switch (Events.kind(event)) {
             case Entry.VOID -> {}
             case Events.TICK -> onTick(Events.number(event, 0));
@@ -169,7 +166,7 @@ public final class EventProcessor implements Rejections.Origin {
 
         stream.view(event);
         if (Events.has(event, Events.CALL | Events.NAMED | Events.FROM_SPLIT) || event.mark() != 0) {
-            return onSpecialRow(event, stream, caller);
+            return special.onRow(event, stream, caller);
         }
         stream.input.onRow(stream.row);
         return rejections.endRow();
@@ -183,9 +180,14 @@ public final class EventProcessor implements Rejections.Origin {
     }
 
     void beginRow(Inlet stream) {
-        advance();
+        pass(stream, 1);
         streamAtHand = stream.index;
-        stream.rows++;
+    }
+
+    /** Goes to the last of so many rows. */
+    void pass(Inlet stream, int rows) {
+        advance(rows);
+        stream.rows += rows;
     }
 
     @Nullable
@@ -234,62 +236,6 @@ public final class EventProcessor implements Rejections.Origin {
         return inBatch;
     }
 
-    private @Nullable GyreException onSpecialRow(Entry event, Inlet stream, @Nullable Mailbox caller) {
-        if (Events.has(event, Events.NAMED)) {
-            senders.put(Events.sender(event), Events.senderSequence(event));
-        }
-        if (Events.has(event, Events.FROM_SPLIT)) {
-            stream.ledger.count(stream.row);
-        }
-        return stream.replies != null && Events.has(event, Events.CALL)
-                ? runOnce(event, stream, stream.replies, caller)
-                : run(event, stream, caller);
-    }
-
-    private @Nullable GyreException runOnce(Entry call, Inlet stream, KeptReplies replies, @Nullable Mailbox caller) {
-        Mailbox reply = replies.mailboxFor(caller);
-        passedOver = replies.recall(stream.row, reply);
-        if (passedOver) {
-            return replies.failure();
-        }
-        GyreException failure = run(call, stream, reply);
-        replies.keep(stream.row, reply, outputs.replySchema(), failure);
-        return failure;
-    }
-
-    private @Nullable GyreException run(Entry event, Inlet stream, @Nullable Mailbox caller) {
-        if (Events.has(event, Events.CALL)) {
-            rejections.excuseRow();
-        }
-        if (event.mark() != 0) {
-            return failAgain(event.mark(), stream);
-        }
-        outputs.answer(caller);
-        stream.input.onRow(stream.row);
-        outputs.answer(null);
-        return rejections.endRow();
-    }
-
-    /** Replays a row that failed. Even if its error has since been cured, it gives no more output than it did. */
-    private @Nullable GyreException failAgain(int mark, Inlet stream) {
-        rejections.excuseRow();
-        if (mark < Entry.MAX_MARK) {
-            outputs.allowOnly(mark - 1);
-        }
-        stream.input.onRow(stream.row);
-        outputs.allowAll();
-        GyreException failure = rejections.endRow();
-        if (failure != null) {
-            return failure;
-        }
-        rejections.excuseRow();
-        rejections.onError(
-                stream.info.schema(),
-                stream.row,
-                new DataException("ROW_FAILED", "The row failed before the query was restarted."));
-        return rejections.endRow();
-    }
-
     /** What to note on a row that has just failed: one more than the number of its outputs. */
     int failureMark() {
         return Math.min(outputs.emitted(), Entry.MAX_MARK - 1) + 1;
@@ -302,9 +248,7 @@ public final class EventProcessor implements Rejections.Origin {
     /** Emits what the row has released by moving the watermark. */
     public void endRow() {
         leaveRow();
-        if (passedOver) {
-            passedOver = false;
-        } else if (rowEnd != null) {
+        if (!special.takePassedOver() && rowEnd != null) {
             rowEnd.run();
         }
     }
@@ -313,8 +257,8 @@ public final class EventProcessor implements Rejections.Origin {
         streamAtHand = NO_STREAM;
     }
 
-    private void advance() {
-        long position = nextPosition.getPlain();
+    private void advance(int events) {
+        long position = nextPosition.getPlain() + events - 1;
         nextPosition.setOpaque(position + 1);
         context.moveTo(position);
         outputs.moveTo(position);
@@ -479,16 +423,11 @@ public final class EventProcessor implements Rejections.Origin {
 
     /** The last sequence of a named sender, or 0. */
     public long lastSequence(long sender) {
-        return senders.get(sender);
+        return special.lastSequence(sender);
     }
 
     public Map<Long, Long> senders() {
-        if (senders.isEmpty()) {
-            return Map.of();
-        }
-        Map<Long, Long> copy = new HashMap<>();
-        senders.forEachLong(copy::put);
-        return copy;
+        return special.senders();
     }
 
     @Override

@@ -171,7 +171,7 @@ public final class Intake {
             throw new GyreException(
                     "INTERRUPTED", "The sender was interrupted while it waited for room. Its row was not accepted.");
         }
-        scheduler.pause(attempt);
+        scheduler.pauseForRoom(attempt);
         return true;
     }
 
