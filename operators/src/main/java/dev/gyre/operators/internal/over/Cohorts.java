@@ -24,6 +24,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code OVER} windows of one step, of which some were added later and filled from history. Those cannot share the rows of the
@@ -81,7 +82,7 @@ public final class Cohorts implements StatefulOperator {
         return cohorts;
     }
 
-    private Cohorts(
+    public Cohorts(
             StreamingOver.Spec spec,
             NavigableMap<Integer, List<WindowCall>> cohorts,
             OperatorContext context,
@@ -149,7 +150,7 @@ public final class Cohorts implements StatefulOperator {
     }
 
     @Override
-    public KeyedLookup lookup() {
+    public @Nullable KeyedLookup lookup() {
         return chain[0].lookup();
     }
 

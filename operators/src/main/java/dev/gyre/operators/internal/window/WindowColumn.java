@@ -39,7 +39,7 @@ public final class WindowColumn implements Operator {
         return context.own(Operator.class, WindowColumn.class, input, List.of(time, gapMicros), null, context, next);
     }
 
-    private WindowColumn(
+    public WindowColumn(
             StructType input,
             List<Expression> bounds,
             @Nullable Windows windows,
