@@ -74,7 +74,8 @@ public interface Source extends AutoCloseable {
 
     /**
      * In the splits that it is asked to {@link #read} from now on, nothing reads these columns, so it may leave them null.
-     * It must still give the same records, and refuse the same values. A later call replaces this one.
+     * It must still give the same records, and refuse the same values. A later call replaces this one. For a changed query, a split that
+     * is half read may be read again with other columns, also while the first reader is open.
      *
      * @return false if it gives whole rows all the same
      */

@@ -13,12 +13,14 @@ import dev.gyre.api.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -91,9 +93,12 @@ class UnreadFieldsTest {
         assertThat(seen).hasSize(6).containsOnly("[1]");
     }
 
-    @Test
-    void aContinuousQueryThatIsReplacedInTheMiddleOfAFileGetsItsNewColumnsFromTheNextRowOn() throws IOException {
-        int rows = 60_000;
+    /** A file that has been written again can be finished only by the reader that has it open. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aContinuousQueryThatIsReplacedInTheMiddleOfAFileGetsItsNewColumnsFromTheNextRowOn(boolean writtenAgain)
+            throws IOException {
+        int rows = 40_000;
         String path = write(
                 "in/1.json",
                 IntStream.range(0, rows)
@@ -116,10 +121,19 @@ class UnreadFieldsTest {
                 })
                 .start();
         begun.join();
+        if (writtenAgain) {
+            Files.move(
+                    Files.writeString(folder.resolve("other"), "{}\n".repeat(rows)),
+                    Path.of(path, "1.json"),
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
         query.replace(stream.select("a", "b"));
         query.processAllAvailable();
         query.stop();
-        assertThat(output).hasSize(rows).containsOnly("old", "new").isSortedAccordingTo(Comparator.reverseOrder());
+        assertThat(output)
+                .hasSize(rows)
+                .containsOnly(writtenAgain ? new String[] {"old"} : new String[] {"old", "new"})
+                .isSortedAccordingTo(Comparator.reverseOrder());
     }
 
     @Test
@@ -147,6 +161,44 @@ class UnreadFieldsTest {
             assertThatThrownBy(() -> driver.crash(dropping(stream.select(column))))
                     .hasMessageContaining("SOURCE_CHANGED");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, JOURNALLED_ROWS})
+    void aRowThatIsTooLargeOnlyWithItsNewColumnsIsABadRecordInTheReplay(int laterRows) throws IOException {
+        String path = write(
+                "in/1.json",
+                "{\"a\":1,\"b\":\"%s\"}\n".formatted(LONG) + "{\"a\":2,\"b\":\"x\"}\n".repeat(1 + laterRows));
+        DataFrame stream = gyre.readStream().format("json").schema(WIDE).load(path);
+        try (TestDriver driver = TestDriver.of(dropping(stream.select("a")))) {
+            assertThat(driver.output()).hasSize(2 + laterRows);
+            driver.crash(dropping(stream.selectExpr("count(b)")));
+            write("in/2.json", "{}\n");
+            assertThat(driver.processAllAvailable().output())
+                    .last()
+                    .extracting(row -> row.get(0))
+                    .isEqualTo(1L + laterRows);
+        }
+    }
+
+    @Test
+    void theRowsThatWereTakenMustStayAlsoAfterTheColumnsHaveChanged() throws IOException {
+        Path file = Path.of(write("in/1.csv", "a,b\n1,x\n2,y\nthree,z\n"), "1.csv");
+        DataFrame stream = gyre.readStream()
+                .schema("a INT, b STRING")
+                .option("header", true)
+                .csv(file.getParent().toString());
+        Consumer<DataFrame> drain = frame -> into(frame, Trigger.continuous("1 hour"), "state")
+                .option("drain", true)
+                .start()
+                .awaitTermination();
+        assertThatThrownBy(() -> drain.accept(stream.select("a"))).hasMessageContaining("three");
+        assertThatThrownBy(() -> drain.accept(stream)).hasMessageContaining("three");
+        Files.writeString(file, "a,b\n2,y\n3,z\n4,w\n");
+        assertThatThrownBy(() -> drain.accept(stream)).hasMessageContaining("SOURCE_CHANGED");
+        Files.writeString(file, "a,b\n1,x\n2,y\n3,z\n");
+        drain.accept(stream);
+        assertThat(seen).endsWith("[3, z]");
     }
 
     private DataFrame manyRows() throws IOException {

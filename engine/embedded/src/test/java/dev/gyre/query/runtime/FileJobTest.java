@@ -192,7 +192,10 @@ class FileJobTest {
         try (StreamingQuery query = writer.start()) {
             assertThat(name.get()).isEqualTo("name 7");
             names.set(8, "7,seven");
-            write("names/a.csv", names.toArray(String[]::new));
+            Files.move(
+                    write("next.csv", names.toArray(String[]::new)),
+                    folder.resolve("names/a.csv"),
+                    StandardCopyOption.ATOMIC_MOVE);
             eventually(() -> name.get().equals("seven"));
             query.processAllAvailable();
             assertThat(query.lastProgress().staticTableAgeMs()).hasSize(1);

@@ -10,11 +10,13 @@ import dev.gyre.StreamingQuery;
 import dev.gyre.TestDriver;
 import dev.gyre.Trigger;
 import dev.gyre.api.Row;
+import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +77,19 @@ class OwnClassesTest {
                 .filteredOn(type -> type.getSimpleName().equals(operator))
                 .hasSize(2)
                 .noneMatch(type -> type.getClassLoader() == Gyre.class.getClassLoader());
+
+        List<WeakReference<Class<?>>> copies = callers.stream()
+                .filter(type -> type.getSimpleName().equals(operator))
+                .map(WeakReference<Class<?>>::new)
+                .toList();
+        callers.clear();
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+        while (copies.stream().anyMatch(copy -> copy.get() != null)) {
+            assertThat(deadline - System.nanoTime())
+                    .as("time left for the copies to be unloaded")
+                    .isPositive();
+            System.gc();
+        }
     }
 
     private void sendAll() {

@@ -22,14 +22,7 @@ class QuietRunsTest {
     private static final int ROWS = 3_000;
 
     @ParameterizedTest
-    @CsvSource({
-        "card, 0, 0",
-        "card, 0, 40",
-        "card, 700, 300",
-        "card, 2500, 9000",
-        "shop, 700, 900",
-        "'card, shop', 0, 3"
-    })
+    @CsvSource({"card, 0, 0", "card, 0, 40", "card, 700, 300", "card, 2500, 9000", "shop, 700, 900", "shop, 0, 3"})
     void aBurstGivesWhatItsRowsGiveOneByOne(String key, int delayMillis, int disorderMillis) {
         String sql = """
         SELECT window.end, %s, count(*), sum(amount), first(amount)

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * Defines the classes of the operators' packages again, for one place in a query. Their public records, enums and interfaces are not
  * copied, since those pass between the planner and the copies. So a copy may use only the public members of such a type, and none
- * of them may name a class that is copied.
+ * of them may name a class that is copied. A record that is compared must be public too, since the JDK keeps the last one's loader alive.
  */
 public final class OperatorLoader extends ClassLoader {
     private static final Set<String> PACKAGES = Stream.of(

@@ -57,7 +57,7 @@ final class FeaturePlan {
     record Group(Frame frame, List<Feature> features) {}
 
     /** A feature, or if it has no frame a ranking. */
-    private record Result(Feature feature, @Nullable Frame frame) {}
+    public record Result(Feature feature, @Nullable Frame frame) {}
 
     /**
      * Plans the calls.

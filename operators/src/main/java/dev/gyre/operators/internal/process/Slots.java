@@ -14,9 +14,9 @@ final class Slots {
     static final int ID_BYTES = 16;
 
     /** Tells apart the records of one key. */
-    record SlotId(long high, long low) {
+    public record SlotId(long high, long low) {
         /** That of a value, and of the header of a list or a map. */
-        static final SlotId MAIN = new SlotId(0, 0);
+        public static final SlotId MAIN = new SlotId(0, 0);
 
         static SlotId read(UnsafeBuffer in, int at) {
             return new SlotId(in.getLong(at), in.getLong(at + Long.BYTES));

@@ -154,27 +154,35 @@ final class Replacer {
                         .collect(Collectors.toUnmodifiableSet()))
                 .toList();
         parts.demand().ringAll();
+        long startNanos = query.scheduler().nanoTime();
         while (spec.schedule().continuous()
                 && !parts.cursors().values().stream()
                         .allMatch(cursor -> unread.get(cursor.stream()).containsAll(cursor.lacking()))) {
             requireRunning();
             Query.throwIfInterrupted();
+            if (query.scheduler().nanoTime() - startNanos > PATIENCE_NANOS) {
+                throw refusal(
+                        "a source has not come to give the new columns in 30 seconds (%s)"
+                                .formatted(query.status().message()),
+                        "Try again when it has finished the file that it is reading.");
+            }
             query.scheduler().park(POLL_NANOS);
         }
     }
 
     private void swap(QuerySpec nextSpec, PhysicalPlan nextPlan, PhysicalPlan.Change change) {
         requireRunning();
+        List<String> known = plan.warnings();
         try (Handover handover = new Handover(parts, layouts, nextSpec, nextPlan, change.shiftsOutput(), query)) {
             awaitSwap(handover);
+            spec = nextSpec;
+            plan = nextPlan;
             layouts = handover.layouts();
             needsTicks = handover.needsTicks();
         }
-        List<String> known = plan.warnings();
         Stream.concat(nextPlan.warnings().stream().filter(warning -> !known.contains(warning)), change.notes().stream())
                 .forEach(warning -> LOG.warn("Query {}: {}", query.label(), warning));
-        spec = nextSpec;
-        plan = nextPlan;
+
         query.onReplaced(spec, plan);
         keepTablesCurrent.run();
     }

@@ -62,8 +62,9 @@ final class CsvFiles implements FileDecoder {
     }
 
     @Override
-    public void skip(UnreadFields fields) {
+    public boolean skip(UnreadFields fields) {
         unread = fields;
+        return true;
     }
 
     @Override

@@ -8,8 +8,10 @@ import java.io.IOException;
 public interface FileDecoder {
     SplitReader read(DataFile file) throws IOException;
 
-    /** In files that it opens from now on, it may leave these columns null. */
-    default void skip(UnreadFields unread) {}
+    /** In files that it opens from now on, it may leave these columns null. Gives false if it never does. */
+    default boolean skip(UnreadFields unread) {
+        return false;
+    }
 
     /** Looks at a file that may still be being written. */
     Ending ending(DataFile file) throws IOException;

@@ -279,7 +279,7 @@ final class FileSource implements Source {
     @Override
     public boolean ignoreColumns(Set<String> names) {
         unread = new UnreadFields(names);
-        return true;
+        return !names.isEmpty() && decoder(Map.of()).skip(unread);
     }
 
     @Override

@@ -65,8 +65,9 @@ final class JsonFiles implements FileDecoder {
     }
 
     @Override
-    public void skip(UnreadFields fields) {
+    public boolean skip(UnreadFields fields) {
         unread = fields;
+        return true;
     }
 
     @Override

@@ -96,5 +96,5 @@ final class CellLayouts {
         return layout;
     }
 
-    private record Place(String name, int offset) {}
+    public record Place(String name, int offset) {}
 }

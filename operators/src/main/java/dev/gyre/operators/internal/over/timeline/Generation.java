@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  * name | bytes: 4 | UTF-8 |                                                              numbers are big-endian
  * </pre>
  */
-record Generation(List<Column> columns, List<Placement> features) {
+public record Generation(List<Column> columns, List<Placement> features) {
     /** A value that each row keeps. */
-    record Column(String name, boolean hasBytes) {}
+    public record Column(String name, boolean hasBytes) {}
 
     /**
      * Where a feature lies in a branch's summaries.
      *
      * @param since the generation that added it. Older rows do not count in it.
      */
-    record Placement(String name, int since, int group, int offset) {}
+    public record Placement(String name, int since, int group, int offset) {}
 
     /** Those in a table, oldest first. */
-    static List<Generation> readAll(StateCursor cursor) {
+    public static List<Generation> readAll(StateCursor cursor) {
         List<Generation> all = new ArrayList<>();
         while (cursor.find(all.size())) {
             byte[] bytes = new byte[cursor.value().capacity()];
@@ -41,7 +41,7 @@ record Generation(List<Column> columns, List<Placement> features) {
         return all;
     }
 
-    void save(StateCursor cursor, int number) {
+    public void save(StateCursor cursor, int number) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         write(out, columns.size());
         for (Column column : columns) {
@@ -57,8 +57,7 @@ record Generation(List<Column> columns, List<Placement> features) {
         cursor.value().putBytes(0, out.toByteArray());
     }
 
-    @Nullable
-    Placement feature(String name) {
+    public @Nullable Placement feature(String name) {
         return features.stream()
                 .filter(feature -> feature.name().equals(name))
                 .findFirst()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gyre.api.GyreException;
 import dev.gyre.checkpoint.internal.journal.Entry;
 import dev.gyre.checkpoint.internal.journal.Generation;
+import dev.gyre.connector.BadRecordException;
 import dev.gyre.engine.internal.runtime.ring.Events;
 import dev.gyre.engine.internal.runtime.ring.RowBatch;
 import dev.gyre.engine.internal.runtime.source.SplitCursor;
@@ -107,11 +108,13 @@ final class GenerationReplay implements SplitCursor.Receiver, AutoCloseable {
             reread(stream, Events.number(stored, 0), Events.number(stored, 1), sameSchema);
         } else if (Events.kind(stored) != Events.ROW) {
             processor.onControl(stored.retag(Events.tag(stored.tag(), stream)));
+            if (Events.kind(stored) == Events.COLUMNS && !sameSchema) {
+                processor.ledger(stream).forgetChecksum();
+            }
+        } else if (Events.has(stored, Events.REPLAYABLE) && needsMoreColumns(stream)) {
+            applyWider(stored, stream, sameSchema);
         } else {
-            if (Events.has(stored, Events.REPLAYABLE) && needsMoreColumns(stream)) {
-                complete(stored, stream, sameSchema);
-
-            } else if (!sameSchema) {
+            if (!sameSchema) {
                 migrate(stored, stream);
                 processor.ledger(stream).forgetChecksum();
             }
@@ -160,7 +163,8 @@ final class GenerationReplay implements SplitCursor.Receiver, AutoCloseable {
             throw cursor.changed();
         }
         if (needsMoreColumns(stream)) {
-            read(resumeWider(stream), rows);
+            resumeWider(stream).pump(rows, forgiving(), this);
+            return;
         }
         for (int i = 0; i < rows; i++) {
             apply(view(cursor.rowTag(), i));
@@ -168,13 +172,26 @@ final class GenerationReplay implements SplitCursor.Receiver, AutoCloseable {
     }
 
     /** A row that failed, or that was still in the ring, is stored as it was decoded. */
-    private void complete(Entry stored, int stream, boolean comparable) throws IOException {
+    private void applyWider(Entry stored, int stream, boolean comparable) throws IOException {
         SplitCursor cursor = resumeAsBefore(stream);
         if (read(cursor, 1) != Events.fold(0, stored.sum(crc)) && comparable) {
             throw cursor.changed();
         }
-        read(resumeWider(stream), 1);
+        try {
+            read(resumeWider(stream), 1);
+        } catch (BadRecordException tooLargeNow) {
+            if (!forgiving()) {
+                throw tooLargeNow;
+            }
+            processor.onControl(Events.of(stream, tooLargeNow, 0));
+            return;
+        }
         stored.replacePayload(reread.buffer(), reread.length(0));
+        apply(stored.retag(Events.tag(stored.tag(), stream)));
+    }
+
+    private boolean forgiving() {
+        return target.forgiving() || before.excused();
     }
 
     /** Only a planned batch was read so. From a split's start it has no checksum that would need the same columns. */
@@ -192,7 +209,7 @@ final class GenerationReplay implements SplitCursor.Receiver, AutoCloseable {
         if (target.outputWasSeen() && cursor.source().hasChanged(open.split())) {
             throw cursor.changed();
         }
-        cursor.pump(Long.MAX_VALUE, target.forgiving() || before.excused(), this);
+        cursor.pump(Long.MAX_VALUE, forgiving(), this);
     }
 
     /** Takes so many rows, and gives their checksum. */

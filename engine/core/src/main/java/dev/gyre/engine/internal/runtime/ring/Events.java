@@ -20,7 +20,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * SPLIT       key, extent
  * SPLIT_END   nothing
  * POSITION    key, extent: a split that holds no record, and is not opened
- * COLUMNS     the names of those that the stream's rows may lack from here on
+ * COLUMNS     the open split's checksum without them, and the names of those that the rows may lack from here on
  * BAD_RECORD  condition, reason, position, bytes
  * SWAP        the versions of the static tables that changed
  * REREAD      | rows, or -1 for all that are left: 8 | their checksum: 8 |
@@ -84,9 +84,14 @@ public final class Events {
         return (event.tag() & flag) != 0;
     }
 
-    /** Whether the event is a row without any flag or mark. */
-    public static boolean isPlainRow(Entry event) {
-        return tag(event.tag(), 0) == ROW && event.mark() == 0;
+    /** Whether the event is a row that nobody waits for or times. */
+    public static boolean isUnwatchedRow(Entry event) {
+        return (event.tag() & (KIND_MASK | CALL | TIMED)) == ROW;
+    }
+
+    /** Whether a row counts for its sender or its split. */
+    public static boolean isCounted(Entry row) {
+        return has(row, NAMED | FROM_SPLIT);
     }
 
     public static int stream(Entry event) {
@@ -146,18 +151,22 @@ public final class Events {
         return new Split(in.nextString(), in.nextString());
     }
 
-    public static Entry lacking(int stream, Set<String> columns) {
+    public static Entry lacking(int stream, Set<String> columns, long checksum) {
         return new Entry()
                 .wrap(
                         tag(COLUMNS, stream),
                         new Codec()
+                                .add(checksum)
                                 .addAll(new TreeSet<>(columns), (name, out) -> out.add(name))
                                 .toBytes());
     }
 
-    /** Takes the payload of a COLUMNS. */
-    public static Set<String> columns(byte[] payload) {
-        return Set.copyOf(new Codec.Reader(payload).nextList(Codec.Reader::nextString));
+    /** What a COLUMNS says. */
+    public record Lacking(long checksum, Set<String> columns) {
+        public static Lacking of(byte[] payload) {
+            Codec.Reader in = new Codec.Reader(payload);
+            return new Lacking(in.nextLong(), Set.copyOf(in.nextList(Codec.Reader::nextString)));
+        }
     }
 
     /** Keeps at most so many bytes of the record. */

@@ -48,7 +48,9 @@ public final class SourceReader implements Agent {
         }
         // Before each step, since a change of the query waits only for the open splits that it has seen to lack a
         // column.
-        if (!driving.lifecycle().stopping() && !driving.unreadColumns(cursor).containsAll(cursor.lacking())) {
+        if (!driving.lifecycle().stopping()
+                && !driving.unreadColumns(cursor).containsAll(cursor.lacking())
+                && cursor.mayReopen()) {
             feed.skipUnread(cursor);
         }
         if (driving.paused()) {

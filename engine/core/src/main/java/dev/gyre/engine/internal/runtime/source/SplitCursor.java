@@ -41,10 +41,13 @@ public final class SplitCursor implements AutoCloseable {
 
     private volatile Set<String> lacking = Set.of();
 
-    /** Of the rows so far, kept only for a split that an earlier run began. */
+    /** Of the rows so far, kept only for a split that is read again. */
     private long checksum;
 
     private boolean resumed;
+
+    /** Whether the source no longer has the open split as its reader does. */
+    private boolean outdated;
 
     /** How many bad records had followed the row that the reader was resumed after. Some may have vanished since. */
     private long alreadySetAside;
@@ -89,9 +92,9 @@ public final class SplitCursor implements AutoCloseable {
         return !skipped.equals(before);
     }
 
-    /** The event that tells what is now skipped. */
+    /** The event that tells what is now skipped. An open split must have been opened again. */
     public Entry skipping() {
-        return Events.lacking(stream, skipped);
+        return Events.lacking(stream, skipped, checksum);
     }
 
     /** The columns that the rows of the open split may lack, if one is open. Any thread may ask. */
@@ -99,10 +102,17 @@ public final class SplitCursor implements AutoCloseable {
         return lacking;
     }
 
+    /** Whether the open split would give the same records again. If not, only the reader at hand can finish it. */
+    boolean mayReopen() throws IOException {
+        outdated = outdated || source.hasChanged(split());
+        return !outdated;
+    }
+
     /** If a split is open, reads it up to the same record again, so that the rest of it lacks only what is now skipped. */
     public void reopen() throws IOException {
         if (isOpen()) {
-            resumed = false;
+            close();
+            resumed = true;
             seek(split(), records);
         }
     }
@@ -242,6 +252,7 @@ public final class SplitCursor implements AutoCloseable {
     public void close() throws IOException {
         SplitReader closing = reader;
         reader = null;
+        outdated = false;
         lacking = Set.of();
         alreadySetAside = 0;
         if (closing != null) {

@@ -165,18 +165,21 @@ public final class EventProcessor implements Rejections.Origin {
         beginBatch();
 
         stream.view(event);
-        if (Events.has(event, Events.CALL | Events.NAMED | Events.FROM_SPLIT) || event.mark() != 0) {
+        if (Events.has(event, Events.CALL) || Events.isCounted(event) || event.mark() != 0) {
             return special.onRow(event, stream, caller);
         }
         stream.input.onRow(stream.row);
         return rejections.endRow();
     }
 
-    /** Points the view of its stream at a {@linkplain Events#isPlainRow plain row}, and gives what runs such rows. */
-    RowRunner beginPlainRows(Entry first) {
+    /** What runs this {@linkplain Events#isUnwatchedRow unwatched row}, and those of its stream that follow. */
+    RowRunner runnerOf(Entry row) {
         beginBatch();
-        rowOf(first);
-        return streams[Events.stream(first)].runner(this, copies, rowEnd);
+        return streams[Events.stream(row)].runner(this, copies, rowEnd);
+    }
+
+    void count(Entry row, Inlet stream) {
+        special.count(row, stream);
     }
 
     void beginRow(Inlet stream) {

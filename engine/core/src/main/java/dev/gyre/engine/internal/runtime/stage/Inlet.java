@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Where one stream enters the dataflow, with what the stage keeps of it. */
 final class Inlet {
     private static final Template<RowRunner> ROWS =
-            new Template<>(MethodHandles.lookup(), RowRunner.class, PlainRows.class);
+            new Template<>(MethodHandles.lookup(), RowRunner.class, StreamRows.class);
 
     final int index;
     final StreamInfo info;

@@ -1,14 +1,14 @@
 package dev.gyre.engine.internal.runtime.stage;
 
+import dev.gyre.engine.internal.runtime.ring.Arrivals;
 import dev.gyre.engine.internal.runtime.ring.Events;
 
-/** Takes a stream's {@linkplain Events#isPlainRow plain rows} through the dataflow. */
+/** Takes a stream's {@linkplain Events#isUnwatchedRow unwatched rows} through the dataflow. */
 interface RowRunner {
     /**
-     * Runs the row that the stream views, and those that follow at even steps, and gives their number. It stops early if the query
-     * halts.
+     * Runs such a row and those that follow it, and gives the index after them. It stops early if the query halts.
      *
-     * @param first the first row's sequence in the ring
+     * @param first the sequence in the ring of the arrival with index 0
      */
-    int run(Stage stage, long first, int count, int stride);
+    int run(Stage stage, Arrivals arrivals, long first, int index, int count);
 }

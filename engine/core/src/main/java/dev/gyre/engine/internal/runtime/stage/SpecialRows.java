@@ -27,15 +27,21 @@ final class SpecialRows {
     /** As {@link EventProcessor#onRow}, for the row that the stream views. */
     @Nullable
     GyreException onRow(Entry event, Inlet stream, @Nullable Mailbox caller) {
+        count(event, stream);
+
+        return stream.replies != null && Events.has(event, Events.CALL)
+                ? runOnce(event, stream, stream.replies, caller)
+                : run(event, stream, caller);
+    }
+
+    /** Notes how far the row's sender or split has got. */
+    void count(Entry event, Inlet stream) {
         if (Events.has(event, Events.NAMED)) {
             senders.put(Events.sender(event), Events.senderSequence(event));
         }
         if (Events.has(event, Events.FROM_SPLIT)) {
             stream.ledger.count(stream.row);
         }
-        return stream.replies != null && Events.has(event, Events.CALL)
-                ? runOnce(event, stream, stream.replies, caller)
-                : run(event, stream, caller);
     }
 
     private @Nullable GyreException runOnce(Entry call, Inlet stream, KeptReplies replies, @Nullable Mailbox caller) {

@@ -45,9 +45,9 @@ public final class SplitLedger {
         if (state.names().contains(LACKING_TABLE + stream)) {
             StateCursor stored = state.table(LACKING_TABLE + stream).cursor();
             if (stored.find(0)) {
-                byte[] names = new byte[stored.value().capacity()];
-                stored.value().getBytes(0, names);
-                lacking = Events.columns(names);
+                byte[] payload = new byte[stored.value().capacity()];
+                stored.value().getBytes(0, payload);
+                lacking = Events.Lacking.of(payload).columns();
             }
         }
         for (Bookmark.OpenSplit saved : from.openSplits()) {
@@ -136,12 +136,14 @@ public final class SplitLedger {
     }
 
     /** The rows from here on may lack other columns than those so far. */
-    void lack(byte[] names) {
+    void lack(byte[] payload) {
         StateCursor stored = state.table(LACKING_TABLE + stream).cursor();
-        stored.findOrCreate(0, names.length);
-        stored.resize(names.length).putBytes(0, names);
-        lacking = Events.columns(names);
-        forgetChecksum();
+        stored.findOrCreate(0, payload.length);
+        stored.resize(payload.length).putBytes(0, payload);
+        Events.Lacking told = Events.Lacking.of(payload);
+        lacking = told.columns();
+        summedColumns = summing ? columns : 0;
+        checksum = told.checksum();
     }
 
     /** The columns that the source was allowed to skip. Its rows have the same checksums again only if it skips the same. */

@@ -214,10 +214,9 @@ public final class Stage implements Agent {
                 lookedAheadTo = vanguard.advance(first + index);
             }
             Entry event = arrivals.event(index);
-            if (vanguard == null && Events.isPlainRow(event)) {
-                index += processor
-                        .beginPlainRows(event)
-                        .run(this, first + index, arrivals.endOfLike(index, count) - index, arrivals.stride());
+            if (vanguard == null && Events.isUnwatchedRow(event)) {
+                index = processor.runnerOf(event).run(this, arrivals, first, index, count);
+
             } else {
                 process(first + index++, event);
             }
