@@ -18,11 +18,11 @@ final class Slots {
         /** That of a value, and of the header of a list or a map. */
         public static final SlotId MAIN = new SlotId(0, 0);
 
-        static SlotId read(UnsafeBuffer in, int at) {
+        public static SlotId read(UnsafeBuffer in, int at) {
             return new SlotId(in.getLong(at), in.getLong(at + Long.BYTES));
         }
 
-        void write(UnsafeBuffer out, int at) {
+        public void write(UnsafeBuffer out, int at) {
             out.putLong(at, high);
             out.putLong(at + Long.BYTES, low);
         }

@@ -89,7 +89,7 @@ final class Joins {
     private static Consumer<Row> output(Address address, Consumer<Row> out) {
         Bench bench = new Bench(address);
         PairOutput output = bench.build(
-                bench.scratch(), context -> PairOutput.of(specAt(address).shape(), context, bench.packing(out)));
+                bench.scratch(), context -> new PairOutput(specAt(address).shape(), context, bench.packing(out)));
         BinaryRow left = Parcels.viewOf(address.input(0));
         BinaryRow right = Parcels.viewOf(address.input(1));
         return pair -> {
