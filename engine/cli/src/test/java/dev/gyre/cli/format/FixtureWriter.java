@@ -15,13 +15,22 @@ import java.util.function.Function;
 final class FixtureWriter {
     /** Each story, by the name of its folder. */
     static final Map<String, Function<Path, Story>> STORIES = new TreeMap<>(Map.of(
-            "calls", folder -> new CallsStory(folder, 1),
-            "lanes", folder -> new CallsStory(folder, 3),
-            "files", FilesStory::new,
-            "batches", BatchesStory::new,
-            "opening", OpeningStory::new,
-            "remote", RemoteStory::new,
-            "job", JobStory::new));
+            "calls",
+            folder -> new CallsStory(folder, 1),
+            "lanes",
+            folder -> new CallsStory(folder, 3),
+            "files",
+            FilesStory::new,
+            "narrow",
+            NarrowStory::new,
+            "batches",
+            BatchesStory::new,
+            "opening",
+            OpeningStory::new,
+            "remote",
+            RemoteStory::new,
+            "job",
+            JobStory::new));
 
     private FixtureWriter() {}
 

@@ -101,7 +101,7 @@ class StoredFormatTest {
         Archive.unpack(FORMAT_1, folder);
         List<Integer> inSegments = new ArrayList<>();
         List<Integer> inRings = new ArrayList<>();
-        for (String story : List.of("calls", "lanes", "files", "opening")) {
+        for (String story : List.of("calls", "lanes", "files", "narrow", "opening")) {
             Path checkpoint = folder.resolve(story + "/checkpoint");
             List<Integer> all = kindsToReplay(checkpoint, false);
             List<Integer> copied = kindsToReplay(checkpoint, true);
@@ -116,7 +116,7 @@ class StoredFormatTest {
 
         assertThat(inSegments)
                 .contains(Events.ROW, Events.TICK, Events.BARRIER, Events.SWAP)
-                .contains(Events.SPLIT, Events.SPLIT_END, Events.BAD_RECORD, Events.REREAD);
+                .contains(Events.SPLIT, Events.SPLIT_END, Events.BAD_RECORD, Events.REREAD, Events.COLUMNS);
         assertThat(inRings)
                 .contains(Events.ROW, Events.TICK, Events.BARRIER, Events.SWAP, Events.RESUME, Events.POSITION)
                 .contains(Events.SPLIT, Events.BAD_RECORD, Events.SPLIT_END);
