@@ -259,7 +259,7 @@ public final class Sender {
         return this;
     }
 
-    /** Hands over the rows that were added, in order, for less than it costs to send each. If it throws, some may be in. */
+    /** Hands over the rows that were added, in order. Under {@code durability=power} they share a sync. If it throws, some may be in. */
     public void sendBatch() {
         endReply();
         try {
