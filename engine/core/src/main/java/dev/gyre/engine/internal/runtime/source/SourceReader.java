@@ -46,12 +46,13 @@ public final class SourceReader implements Agent {
         if (receipts != null && receipts.deliver() > 0) {
             return 1;
         }
-        // Before each step, since a change of the query waits only for the open splits that it has seen to lack a
-        // column.
+        // A change of the query waits only for the open splits that it has seen to lack a column. So this look must
+        // come between opening a split and reading from it.
         if (!driving.lifecycle().stopping()
                 && !driving.unreadColumns(cursor).containsAll(cursor.lacking())
                 && cursor.mayReopen()) {
             feed.skipUnread(cursor);
+            return 1;
         }
         if (driving.paused()) {
             return 0;
