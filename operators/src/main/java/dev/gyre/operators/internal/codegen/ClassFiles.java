@@ -25,11 +25,11 @@ final class ClassFiles {
     private static final ClassValue<Constructor<?>> CONSTRUCTORS = new ClassValue<>() {
         @Override
         protected Constructor<?> computeValue(Class<?> type) {
-            Constructor<?> widest = Stream.of(type.getDeclaredConstructors())
+            Constructor<?> constructor = Stream.of(type.getDeclaredConstructors())
                     .max(Comparator.comparing(each -> Modifier.isPublic(each.getModifiers())))
                     .orElseThrow();
-            widest.setAccessible(true);
-            return widest;
+            constructor.setAccessible(true);
+            return constructor;
         }
     };
 
